@@ -7,9 +7,9 @@ import tempfile
 import pytest
 from nbval.plugin import NbCellError
 
-from hogface.basics.errors import MissingDataError
-from hogface.data.catalogue import is_present
-from hogface.showing.workbook.execution import make_settings_absolute
+from hogface._support.errors import MissingDataError
+from hogface.course.book.execution import make_settings_absolute
+from hogface.course.datasets.catalogue import is_present
 
 collect_ignore = ["tests/browser"]
 

@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 
 from hogface import Detections
-from hogface.basics.arrays import Pixels
-from hogface.basics.boxes import as_boxes, boxes_around, centres, resized, sizes
+from hogface._support.arrays import Pixels
+from hogface.vision.boxes import as_boxes, boxes_around, centres, resized, sizes
 
 Finder = Callable[[Pixels], Detections]
 

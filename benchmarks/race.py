@@ -8,8 +8,9 @@ import pandas as pd
 from peers import DLIB, Finder
 
 import hogface as hf
-from hogface.basics.progress import progress
-from hogface.basics.threads import libraries_on_one_thread
+from hogface import course
+from hogface._support.progress import progress
+from hogface._support.threads import libraries_on_one_thread
 from hogface.showing.plots.style import BLUE, ORANGE, frame, label
 
 
@@ -25,7 +26,7 @@ def race(finders: Mapping[str, Finder], validate: bool = True) -> pd.DataFrame:
     seconds, rows = dict.fromkeys(finders, 0.0), {}
     with libraries_on_one_thread:
         for find in finders.values():
-            find(hf.photo().image)  # loads the kernels
+            find(course.photo().image)  # loads the kernels
         for start in progress(range(0, len(test), 10), "Racing"):
             for name, find in finders.items():
                 began = time.perf_counter()

@@ -14,9 +14,9 @@ from race import draw, finder, race
 from workloads import workloads
 
 import hogface as hf
-from hogface.basics.threads import thread_count
-from hogface.data.catalogue import require
-from hogface.detecting.model_files import SHIPPED
+from hogface._support.threads import thread_count
+from hogface.course.datasets.catalogue import require
+from hogface.detection.model_files import SHIPPED
 
 DOCS = Path(__file__).parent.parent / "docs"
 PARTS = ("race", "dense", "workloads", "pipeline")

@@ -19,6 +19,7 @@ from peers import Finder
 from PIL import Image
 
 import hogface as hf
+from hogface import course
 
 THREADS = 2
 
@@ -72,7 +73,7 @@ def main() -> None:
     parser.add_argument("--trainers", nargs="+", choices=TRAINERS, default=[*TRAINERS])
     parser.add_argument("--draw", type=int, default=0, help="the seed that picks the pictures")
     arguments = parser.parse_args()
-    if hf.using_practice():
+    if course.using_practice():
         parser.exit(1, "This needs the real data: run `hogface data course fddb`.\n")
     if hasattr(os, "sched_setaffinity"):  # hogface takes one thread for each core that it may use
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:THREADS])

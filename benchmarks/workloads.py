@@ -19,8 +19,8 @@ import pandas as pd
 import psutil
 
 import hogface as hf
-from hogface.basics.progress import progress
-from hogface.data.catalogue import require
+from hogface._support.progress import progress
+from hogface.course.datasets.catalogue import require
 
 
 def best_seconds(function: Callable[[], object], repeats: int = 5) -> float:

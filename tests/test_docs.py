@@ -9,8 +9,9 @@ from PIL import Image
 from typer.testing import CliRunner
 
 import hogface as hf
-from hogface.data import practice
-from hogface.showing.cli import app
+from hogface import course
+from hogface.cli import app
+from hogface.course.datasets import practice
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -28,7 +29,7 @@ def folder(tmp_path, monkeypatch):
     scenes = [hf.Scene(f"photos/{s.name}", s.image, s.boxes) for s in practice.scenes("test")[:8]]
     for scene in scenes:
         Image.fromarray(scene.image).save(scene.name)
-    Image.fromarray(hf.collage().image).save("class.jpg")
+    Image.fromarray(course.collage().image).save("class.jpg")
     hf.write_labels(scenes, "labels.csv")
     command("hogface detect photos --all --format csv > found.csv")
 

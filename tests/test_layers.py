@@ -6,7 +6,7 @@ import pytest
 
 import hogface
 
-LAYERS = ["basics", "data", "detecting", "learning", "experiments", "showing"]
+LAYERS = ["_support", "vision", "formats", "detection", "training", "showing", "course", "cli"]
 PACKAGE = Path(hogface.__file__).parent
 
 

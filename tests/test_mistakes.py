@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import hogface as hf
-from hogface.learning.networks import NetworkLearner
+from hogface.training.networks import NetworkLearner
 
 IMAGE, PATCHES = np.zeros((50, 60), np.uint8), np.zeros((2, 36, 36), np.uint8)
 BOXES = np.array([[0.0, 0, 40, 40], [5, 5, 45, 45]])
@@ -30,8 +30,8 @@ MISTAKES = {
     "scale must be above 0": lambda: hf.Pyramid(IMAGE).level(0),
     "side must be.*not 0": lambda: hf.crop(IMAGE, BOXES, 0),
     "side must be.*not 36.5": lambda: hf.crop(IMAGE, BOXES, 36.5),
-    "one side or": lambda: hf.View((36, 36, 36)),
-    "room for a cell": lambda: hf.View((2, 2)),
+    "one side or": lambda: hf.Crop((36, 36, 36)),
+    "room for a cell": lambda: hf.Crop((2, 2)),
     "trim must be": lambda: hf.Hog().describe(PATCHES, trim=4),
     "no score to carry": lambda: hf.Detector(hf.DENSE, None, (hf.Stage(LINEAR, carry=0.5),)),
     "precision must be": lambda: RESULT.threshold_for(97),

@@ -6,8 +6,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from hogface.showing.workbook.chapters import DATASET_PHOTO
-from hogface.showing.workbook.pages import notebook_html
+from hogface.course.book.chapters import DATASET_PHOTO
+from hogface.course.book.pages import notebook_html
 
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from hogface.showing.workbook.chapters import (
+from hogface.course.book.chapters import (
     DATASET_PHOTO,
     chapters_of,
     has_tag,
@@ -15,7 +15,7 @@ from hogface.showing.workbook.chapters import (
     read_notebook,
     shipped_workbook,
 )
-from hogface.showing.workbook.execution import WIDGET_VIEW
+from hogface.course.book.execution import WIDGET_VIEW
 
 MAX_BYTES = 10_000_000
 MACHINE_PATH = re.compile(

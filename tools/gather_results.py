@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import typer
 from bs4 import BeautifulSoup
 
-from hogface.showing.workbook.chapters import (
+from hogface.course.book.chapters import (
     chapters_of,
     has_tag,
     local_workbook,

@@ -15,8 +15,7 @@ import typer
 from nbformat import NotebookNode, from_dict
 
 from hogface import HogfaceError
-from hogface.data.catalogue import require
-from hogface.showing.workbook.chapters import (
+from hogface.course.book.chapters import (
     DATASET_PHOTO,
     chapters_of,
     has_tag,
@@ -24,7 +23,8 @@ from hogface.showing.workbook.chapters import (
     shipped_workbook,
     write_notebook,
 )
-from hogface.showing.workbook.execution import Run, run_chapter
+from hogface.course.book.execution import Run, run_chapter
+from hogface.course.datasets.catalogue import require
 
 #: A stored notebook's metadata, the same whichever machine ran it.
 METADATA = {

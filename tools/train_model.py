@@ -6,8 +6,8 @@ from pathlib import Path
 import typer
 
 import hogface as hf
-from hogface.data.catalogue import SETS, require
-from hogface.experiments.shipped import train_shipped
+from hogface.course.datasets.catalogue import SETS, require
+from hogface.course.experiments.shipped import train_shipped
 
 
 def train_model(name: str, output: Path, seed: int = 0) -> None:

@@ -1,5 +1,5 @@
 """``python -m hogface`` is the ``hogface`` command."""
 
-from .showing.cli import main
+from .cli import main
 
 main()

@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 from skimage import data
 
-from hogface.showing.workbook.chapters import read_notebook, shipped_workbook
+from hogface.course.book.chapters import read_notebook, shipped_workbook
 from lab_server import serving_lab
 
 pytestmark = pytest.mark.browser
@@ -85,7 +85,7 @@ def test_a_mistake_is_one_line_and_a_finished_bar_is_not_saved(page, open_chapte
     open_chapter(CHAPTER, 1)
     cell = page.locator(".jp-Cell.jp-mod-active")
     cell.locator(".cm-content").fill(
-        "import time, hogface as hf; from hogface.basics.progress import progress\n"
+        "import time, hogface as hf; from hogface._support.progress import progress\n"
         "for _ in progress(range(40), 'Waiting'): time.sleep(0.1)\n"
         "hf.DENSE.but(cell_size=5)"
     )

@@ -13,14 +13,14 @@ import numpy as np
 from IPython.display import DisplayHandle, display
 from numpy.typing import ArrayLike
 
-from ..basics.arrays import Pixels
-from ..basics.boxes import Detections
-from ..basics.errors import HogfaceError
-from ..basics.images import as_grey, read_colour
-from ..basics.pixels import flattened, picture_of
-from ..detecting.detector import Detector
-from .overlay_files import draw_detections
-from .plots.overlays import FEW
+from .._support.arrays import Pixels
+from .._support.errors import HogfaceError
+from ..detection.detector import Detector
+from ..formats.overlay_files import draw_detections
+from ..vision.boxes import Detections
+from ..vision.images import as_grey, read_colour
+from ..vision.pixels import flattened, picture_of
+from .plots.detections import FEW
 
 #: A picture is shown as large as fits in this width and height, so that a redraw is quick.
 SHOWN = 800, 520

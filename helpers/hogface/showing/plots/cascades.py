@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import pandas as pd
 from matplotlib.figure import Figure
 
-from ...basics.arrays import Pixels
-from ...basics.boxes import Detections, centres
-from ...detecting.evaluation import Evaluation
+from ..._support.arrays import Pixels
+from ...detection.evaluation import Evaluation
+from ...vision.boxes import Detections, centres
 from .curves import draw_precision_recall
 from .style import BLUE, MARKERS, ORANGE, YELLOW, draw_picture, frame, label, line_style
 

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
-from ...basics.arrays import Floats, Integers
-from ...learning.classifiers import fit_scorer
+from ..._support.arrays import Floats, Integers
+from ...training.classifiers import fit_scorer
 from .style import BLUE, ORANGE, frame, label, line_style
 
 

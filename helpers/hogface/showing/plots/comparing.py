@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...data.datasets import using_practice
-from ...experiments.uncertainty import Estimate
+from ...course.datasets.loading import using_practice
+from ...course.experiments.uncertainty import Estimate
 from .style import BLACK, BLUE, MARKERS, ORANGE, frame, label, line_style
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...detecting.evaluation import Evaluation
+from ...detection.evaluation import Evaluation
 from .style import MARKERS, frame, label, line_style
 
 

@@ -6,12 +6,12 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from ...basics.arrays import Floats, Pixels
-from ...basics.boxes import as_boxes, boxes_around, centres, iou, sizes
-from ...basics.pyramid import Pyramid
-from ...basics.recipe import Recipe
-from ...data.scenes import Scene
-from .overlays import draw_boxes
+from ..._support.arrays import Floats, Pixels
+from ...detection.recipe import Recipe
+from ...formats.scenes import Scene
+from ...vision.boxes import as_boxes, boxes_around, centres, iou, sizes
+from ...vision.pyramid import Pyramid
+from .detections import draw_boxes
 from .style import DASHES, GREEN, ORANGE, SKY, YELLOW, draw_picture, frame
 
 

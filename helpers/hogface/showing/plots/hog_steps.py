@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.figure import Figure
 
-from ...basics.arrays import Floats, Pixels
-from ...basics.features import Hog, hog
+from ..._support.arrays import Floats, Pixels
+from ...vision.hog import Hog, hog
 from .style import BLUE, YELLOW, draw_picture, frame, label
-from .templates import draw_glyphs, edge_strengths
+from .weights import draw_glyphs, edge_strengths
 
 
 def patches_and_glyphs(named: Mapping[str, Pixels], title: str, cell_size: int = 6) -> Figure:

@@ -7,10 +7,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
-from ...basics.arrays import Boxes, Floats, Pixels
-from ...basics.boxes import as_boxes, iou, resized
-from ...basics.pyramid import crop
-from .overlays import KINDS, draw_boxes
+from ..._support.arrays import Boxes, Floats, Pixels
+from ...vision.boxes import as_boxes, iou, resized
+from ...vision.pyramid import crop
+from .detections import KINDS, draw_boxes
 from .style import BLACK, BLUE, ORANGE, SKY, draw_picture, frame, label
 
 #: A close-up shows so many pixels a side, and its box takes up the middle half.

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
-from ...basics.arrays import Floats, Integers
-from ...detecting.scorers import Linear
+from ..._support.arrays import Floats, Integers
+from ...detection.scorers import Linear
 from .style import BLACK, BLUE, ORANGE, frame, label, line_style
 
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
-from ...basics.arrays import Floats, Pixels
-from ...data.scenes import Scene
-from ...detecting.detector import Detector
-from .overlays import draw_boxes
+from ..._support.arrays import Floats, Pixels
+from ...detection.detector import Detector
+from ...formats.scenes import Scene
+from .detections import draw_boxes
 from .style import BLUE, ORANGE, YELLOW, draw_picture, frame, label
-from .templates import draw_glyphs, edge_strengths
+from .weights import draw_glyphs, edge_strengths
 
 
 def labelled_scenes(scenes: Sequence[Scene], title: str, columns: int = 3) -> Figure:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from ...basics.arrays import Pixels
+from ..._support.arrays import Pixels
 from .style import draw_picture, frame
 
 

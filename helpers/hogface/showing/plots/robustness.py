@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from ...basics.arrays import Pixels
+from ..._support.arrays import Pixels
 from .style import MARKERS, draw_picture, frame, label, line_style
 
 
@@ -28,7 +28,7 @@ def changes(
     return figure
 
 
-def falloff_curves(named: Mapping[str, pd.DataFrame], title: str) -> Figure:
+def robustness_curves(named: Mapping[str, pd.DataFrame], title: str) -> Figure:
     """Tables from `falloff`, each named by what was changed, with a line for each detector."""
     columns = min(len(named), 2)
     figure, axes = frame(title, columns, -(-len(named) // columns), (4.8, 3))

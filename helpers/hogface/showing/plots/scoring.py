@@ -7,13 +7,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
-from ...basics.arrays import Floats, Pixels
-from ...basics.features import hog
-from ...basics.recipe import Recipe
-from ...detecting.detector import Detector
-from .overlays import draw_boxes
+from ..._support.arrays import Floats, Pixels
+from ...detection.detector import Detector
+from ...detection.recipe import Recipe
+from ...vision.hog import hog
+from .detections import draw_boxes
 from .style import YELLOW, draw_picture, frame
-from .templates import draw_glyphs, edge_strengths
+from .weights import draw_glyphs, edge_strengths
 
 
 def cell_contributions(named: Mapping[str, tuple[Pixels, Floats]], title: str) -> Figure:

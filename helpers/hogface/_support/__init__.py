@@ -1,0 +1,1 @@
+"""Plumbing: errors, files, folders, threads, progress bars and compiling."""

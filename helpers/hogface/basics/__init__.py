@@ -1,1 +1,0 @@
-"""Recipes, boxes, pictures, HoG and the pyramid."""

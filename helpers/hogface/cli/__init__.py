@@ -1,0 +1,45 @@
+"""The ``hogface`` command. Each subcommand has a module, which imports what it needs late."""
+
+import sys
+
+import typer
+
+from .._support.errors import HogfaceError
+from .data import data
+from .detect import detect
+from .evaluate import evaluate
+from .lab import PASS_OPTIONS_ON, lab
+from .run import run
+from .train import train
+
+app = typer.Typer(
+    help="A workbook on sliding-window face detection, and the detector that it builds.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(run)
+app.command(context_settings=PASS_OPTIONS_ON)(lab)
+app.command()(data)
+app.command()(detect)
+app.command()(evaluate)
+app.command()(train)
+
+
+def main() -> None:
+    """Run the command. A user's mistake is one line on standard error, and exit status 1.
+
+    Typer itself leaves quietly on Ctrl-C and on a closed pipe.
+    """
+    try:
+        app(prog_name="hogface")
+    except (HogfaceError, OSError) as error:
+        sys.exit(f"hogface: {_one_line(error)}")
+
+
+def _one_line(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return f"{error.filename}: {error.strerror}"
+    return " ".join(str(error).splitlines())

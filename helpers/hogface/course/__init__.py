@@ -1,0 +1,8 @@
+"""The course that is built on the library: its data, experiments, exercises, project and book.
+
+The names that chapters use are listed in ``__init__.pyi``, and imported on first use.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

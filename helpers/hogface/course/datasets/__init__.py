@@ -1,0 +1,1 @@
+"""The workbook's data sets: getting them, loading them, and a small stand-in."""

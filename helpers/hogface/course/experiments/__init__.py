@@ -1,0 +1,1 @@
+"""Experiments on the workbook's data, with their results cached."""

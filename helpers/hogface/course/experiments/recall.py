@@ -1,0 +1,42 @@
+"""What a detector lets through, counted before suppression."""
+
+from dataclasses import dataclass
+
+from ..._support.progress import progress
+from ..._support.threads import in_threads, libraries_on_one_thread
+from ...detection.detector import Detector
+from ...formats.scenes import Scene
+from ...vision.boxes import iou
+from ..datasets.loading import load_scenes
+from .cache import cached
+
+
+@dataclass(frozen=True)
+class ProposalRecall:
+    """How many `windows` pass, and the percentage of the faces that one of them could hit.
+
+    That `ceiling` bounds the recall, and so the AP, of whatever comes after.
+    """
+
+    windows: int
+    ceiling: float
+
+    def __repr__(self) -> str:
+        return f"{self.windows:,} windows, which reach {self.ceiling:.1f}% of the faces"
+
+
+@cached
+def proposal_recall(detector: Detector, threshold: float, on: str = "test") -> ProposalRecall:
+    """The windows of those scenes that pass every stage, and score over `threshold`."""
+
+    def count(scene: Scene) -> tuple[int, int]:
+        boxes = detector.candidates(scene.image, threshold, threads=1).boxes
+        return len(boxes), sum(bool((iou(face, boxes) >= 0.3).any()) for face in scene.boxes)
+
+    scenes = load_scenes(on)
+    with libraries_on_one_thread:
+        counts = list(progress(in_threads(count, scenes), "Counting", len(scenes)))
+    windows, reached = map(sum, zip(*counts, strict=True))
+    return ProposalRecall(
+        windows, 100 * reached / max(sum(len(scene.boxes) for scene in scenes), 1)
+    )

@@ -1,1 +1,0 @@
-"""Data sets, labels, and the patches that are cut from them."""

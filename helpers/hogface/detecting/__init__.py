@@ -1,1 +1,0 @@
-"""Scoring windows, detectors, model files and evaluation."""

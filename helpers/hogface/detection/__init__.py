@@ -1,0 +1,1 @@
+"""From a picture to scored boxes, and how good they are."""

@@ -1,0 +1,208 @@
+"""A detector: a template proposes windows, stages rescore the survivors, suppression tidies up."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._support.arrays import Floats, Integers
+from .._support.errors import HogfaceError
+from .._support.progress import progress
+from .._support.threads import in_threads, libraries_on_one_thread, thread_count
+from ..formats.scenes import Scene
+from ..vision.boxes import Detections, resized
+from ..vision.hog import hog
+from ..vision.pyramid import Pyramid, check_enlargement
+from .recipe import SCAN_PARAMETERS, Recipe
+from .scan import BAND_WINDOWS, Band, bands, batched, usable_scales
+from .scorers import Linear
+from .stages import CHUNK, Stage
+from .windows import score_windows, window_counts, window_features
+
+#: Below so many pixels, starting threads for one picture costs more than it saves.
+WORTH_THREADS = 600_000
+
+
+@dataclass(frozen=True, eq=False)
+class Detector:
+    """Finds one kind of object in pictures.
+
+    recipe: the features, the window and the scan.
+    linear: the template that scores every window. With none, every window goes to the stages.
+    stages: rescore, in turn, the windows that the template scores over `propose_above`.
+    threshold: the score that `detect` asks for unless told otherwise.
+    scores: figures that were measured when it was trained, by name.
+    """
+
+    recipe: Recipe
+    linear: Linear | None
+    stages: tuple[Stage, ...] = ()
+    propose_above: float = -1.0
+    threshold: float = 0.0
+    scores: Mapping[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.linear is None and not self.stages:
+            raise HogfaceError("a detector needs a template, a stage, or both")
+        if self.linear is None and self.stages[0].carry:
+            raise HogfaceError("with no template, the first stage has no score to carry")
+        if math.isnan(self.propose_above) or math.isnan(self.threshold):
+            raise HogfaceError("a detector's thresholds must be numbers, not NaN")
+        if self.linear is not None and self.linear.weights.size != math.prod(self.recipe.shape):
+            raise HogfaceError(
+                f"the template has {self.linear.weights.size:,} weights, but the recipe's "
+                f"windows have {math.prod(self.recipe.shape):,} features"
+            )
+        cutting = [stage.view is not None for stage in self.stages]
+        if cutting != sorted(cutting):
+            raise HogfaceError("stages that read the HoG map must come before those with a view")
+
+    @property
+    def template(self) -> Floats:
+        """The template's weights, laid out as a window is: ``(rows, columns, channels)``."""
+        if self.linear is None:
+            raise HogfaceError("this detector has no template: its stages see every window")
+        return self.linear.weights.reshape(self.recipe.shape)
+
+    @property
+    def floor(self) -> float:
+        """The low threshold that a PR curve needs."""
+        return self.recipe.threshold
+
+    def but(self, **changes: Any) -> "Detector":
+        """This detector with changes to its scan, such as ``step=3``. Nothing is retrained.
+
+        These are the recipe's parameters, so ``threshold=`` moves the `floor`, and not the
+        threshold that `detect` uses.
+        """
+        for name in changes.keys() - SCAN_PARAMETERS:
+            raise HogfaceError(
+                f"a trained detector can change only {', '.join(SCAN_PARAMETERS)}; "
+                f"for another {name}, change the recipe and train again"
+            )
+        return replace(self, recipe=self.recipe.but(**changes))
+
+    def detect(
+        self,
+        image: ArrayLike,
+        threshold: float | None = None,
+        min_size: float | None = None,
+        threads: int | None = None,
+    ) -> Detections:
+        """The objects in a picture, strongest first.
+
+        `min_size` is the shorter side, in pixels, of the smallest object to look for. A small one
+        enlarges the picture, and a large one is quick. `threads` defaults to one for each core.
+        """
+        found = self.candidates(image, threshold, min_size, threads)
+        found = found.suppressed(self.recipe.overlap, self.recipe.centre_rule)
+        return Detections(resized(found.boxes, self.recipe.box_scale), found.scores)
+
+    def detect_all(self, scenes: Sequence[Scene], threads: int | None = None) -> list[Detections]:
+        """What `evaluate` needs: each scene's detections, right down to the `floor`."""
+
+        def scan(scene: Scene) -> Detections:
+            return self.detect(scene.image, self.floor, threads=1)
+
+        with libraries_on_one_thread:
+            return list(progress(in_threads(scan, scenes, threads), "Scanning", len(scenes)))
+
+    def candidates(
+        self,
+        image: ArrayLike,
+        threshold: float | None = None,
+        min_size: float | None = None,
+        threads: int | None = None,
+    ) -> Detections:
+        """Every window that scores over the threshold, before suppression."""
+        threshold = self.threshold if threshold is None else threshold
+        if math.isnan(threshold):
+            raise HogfaceError("the threshold must be a number, not NaN")
+        with libraries_on_one_thread:
+            pyramid = Pyramid(image)
+            picture = pyramid.octaves[0]
+            threads = min(thread_count(threads), 1 + picture.size // WORTH_THREADS)
+            parts = bands(self.recipe, pyramid, self._scales(picture.shape, min_size), threads)
+            jobs = batched(parts, Band.windows, BAND_WINDOWS)
+            found = Detections.join(in_threads(partial(self._scan, threshold), jobs, threads))
+            for stage in self.stages:
+                if stage.view is not None:
+                    found = stage.look_again(pyramid, found, threads)
+        return found.above(threshold) if self.stages else found
+
+    def score_map(self, image: ArrayLike) -> Floats:
+        """The template's score for every window of a picture at its own scale, unpadded."""
+        recipe = self.recipe
+        cells = hog(image, recipe.cell_size, recipe.orientations, recipe.variant)
+        return self._score(cells.transpose(2, 0, 1), 1)
+
+    def searched_sizes(
+        self, shape: tuple[int, ...], min_size: float | None = None
+    ) -> tuple[float, float] | None:
+        """The smallest and largest object looked for in a picture of ``(height, width)`` pixels.
+
+        There are none if the picture is smaller than the smallest.
+        """
+        scales, side = self._scales(shape, min_size), min(self.recipe.size) * self.recipe.box_scale
+        return (side / max(scales), side / min(scales)) if scales else None
+
+    def _scales(self, shape: tuple[int, ...], min_size: float | None) -> list[float]:
+        scales = list(self.recipe.scales)
+        if min_size is not None:
+            if not 1 <= min_size < math.inf:
+                raise HogfaceError(f"the minimum size must be 1 px or more, not {min_size}")
+            factor = min(self.recipe.size) * self.recipe.box_scale / min_size / max(scales)
+            scales = [scale * factor for scale in scales]
+        check_enlargement(shape, max(scales))
+        return usable_scales(self.recipe, shape, scales)
+
+    def _score(self, planes: Floats, step: int) -> Floats:
+        bias = self.linear.bias if self.linear else 0.0
+        return score_windows(planes, self.template, bias, step)
+
+    def _propose(self, band: Band, threshold: float) -> tuple[Detections, Integers, Floats]:
+        """The band's windows that pass the template, their places in its map, and that map."""
+        planes, above = band.planes()
+        if self.linear is None:
+            every = np.full(window_counts(planes, self.recipe.shape), np.inf, np.float32)
+            scores = every[:: band.step, :: band.step]
+        else:
+            scores = self._score(planes, band.step)
+        return *band.pick(scores, above, float(threshold)), planes
+
+    def _scan(self, threshold: float, parts: list[Band]) -> Detections:
+        """The bands' windows that pass the template and the stages that read the map."""
+        readers = [stage for stage in self.stages if stage.view is None]
+        threshold = self.propose_above if self.stages else threshold
+        if not readers:
+            return Detections.join(self._propose(band, threshold)[0] for band in parts)
+
+        def described() -> Iterator[tuple[Detections, Floats]]:
+            for found, places, planes in (self._propose(band, threshold) for band in parts):
+                for start in range(0, len(found), CHUNK):
+                    chunk = slice(start, start + CHUNK)
+                    yield found[chunk], window_features(planes, self.recipe.shape, places[chunk])
+
+        survivors = []
+        # Small levels have few windows each, so a stage takes several levels' at once.
+        for batch in batched(described(), lambda part: len(part[0]), CHUNK):
+            found = Detections.join(part[0] for part in batch)
+            features = np.concatenate([part[1] for part in batch]) if batch[1:] else batch[0][1]
+            for number, stage in enumerate(readers, 1):
+                if len(found):
+                    found, passed = stage.judge(features, found)
+                    features = features[passed] if number < len(readers) else features
+            survivors.append(found)
+        return Detections.join(survivors)
+
+    def __repr__(self) -> str:
+        width, height = self.recipe.size
+        steps = [self.linear or "every window", *(stage.scorer for stage in self.stages)]
+        return (
+            f"Detector({width}×{height} px window, {self.recipe.cell_size} px cells, "
+            f"{', then '.join(map(str, steps))}, threshold {self.threshold:.2f})"
+        )

@@ -1,0 +1,102 @@
+"""A stage takes a second look at the windows that have survived so far."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from .._support.arrays import Boxes, Floats, Mask, Pixels
+from .._support.errors import HogfaceError
+from .._support.threads import in_threads
+from ..vision.boxes import Detections, moved, resized
+from ..vision.hog import Hog
+from ..vision.pyramid import Pyramid, as_size
+from .scorers import Network, Scorer
+
+#: Windows that a stage describes and scores at a time, which bounds its memory.
+CHUNK = 512
+
+
+@dataclass(frozen=True)
+class Crop:
+    """How a stage looks at a box: it cuts out `context` times the box as a patch of `size`
+    ``(width, height)`` pixels, and describes that with `hog`."""
+
+    size: tuple[int, int] = (36, 36)
+    hog: Hog = Hog()  # noqa: RUF009 (frozen, so safe to share)
+    context: float = 1.0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "size", as_size(self.size))
+        if not (self.features and 0 < self.context < math.inf):
+            raise HogfaceError("a view needs room for a cell, and a context above 0")
+
+    @property
+    def features(self) -> int:
+        """The numbers that describe one box."""
+        return self.hog.cells(self.size[0]) * self.hog.cells(self.size[1]) * self.hog.channels
+
+    def patches(self, pyramid: Pyramid, boxes: Boxes) -> Pixels:
+        """What the stage sees of each box."""
+        return pyramid.crop(resized(boxes, self.context), self.size)
+
+    def describe(self, pyramid: Pyramid, boxes: Boxes, mirror: bool = False) -> Floats:
+        """One row of features for each box, or for its mirror image."""
+        patches = self.patches(pyramid, boxes)
+        return self.hog.describe(patches[..., ::-1] if mirror else patches, order="F")
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """A `scorer` that rescores windows, and passes on those over its `threshold`.
+
+    view: with none, a window's features are read from the HoG map that the scan has already
+        computed. With one, the window is cut out afresh, just as a training patch was.
+    carry: the share of a window's new score that comes from its old one.
+    mirror: whether to look at the patch's mirror image instead. It needs a view.
+    thin: before looking, drop each box that overlaps a stronger one by more than this IoU.
+        It needs a view.
+
+    A `Network` with four outputs also corrects the boxes: after the score come their moves.
+    """
+
+    scorer: Scorer
+    threshold: float = -math.inf
+    view: Crop | None = None
+    carry: float = 0.0
+    mirror: bool = False
+    thin: float = 1.0
+
+    def __post_init__(self) -> None:
+        if math.isnan(self.threshold) or not (0 <= self.carry < 1 and 0 < self.thin <= 1):
+            raise HogfaceError("a stage needs a threshold, 0 ≤ carry < 1 and 0 < thin ≤ 1")
+        if self.view is None and (self.mirror or self.thin < 1):
+            raise HogfaceError("only a stage with a view can mirror or thin")
+
+    def judge(self, features: Floats, found: Detections) -> tuple[Detections, Mask]:
+        """The survivors among `found` with their new scores, and which ones they were."""
+        if isinstance(self.scorer, Network):
+            outputs = self.scorer.predict(features)
+        else:
+            outputs = np.asarray(self.scorer.decision_function(features), np.float32)[:, None]
+        scores = outputs[:, 0]
+        if self.carry:
+            scores = (1 - self.carry) * scores + self.carry * found.scores
+        passed = scores > self.threshold
+        boxes = found.boxes[passed]
+        if outputs.shape[1] == 4:
+            boxes = moved(boxes, outputs[passed, 1:] * (-1 if self.mirror else 1, 1, 1))
+        return Detections(boxes, scores[passed]), passed
+
+    def look_again(self, pyramid: Pyramid, found: Detections, threads: int = 1) -> Detections:
+        """Cut each box out of the picture, and judge it."""
+        view = self.view
+        assert view is not None
+        if self.thin < 1:
+            found = found.suppressed(self.thin, centre_rule=False)
+
+        def judge_chunk(start: int) -> Detections:
+            chunk = found[start : start + CHUNK]
+            return self.judge(view.describe(pyramid, chunk.boxes, self.mirror), chunk)[0]
+
+        return Detections.join(in_threads(judge_chunk, range(0, len(found), CHUNK), threads))

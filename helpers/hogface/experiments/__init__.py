@@ -1,1 +1,0 @@
-"""The course reports, sweeps over recipes, and the result cache."""

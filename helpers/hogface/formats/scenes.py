@@ -1,0 +1,39 @@
+"""A picture together with its labels."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from .._support.arrays import Boxes, Pixels
+from ..vision.boxes import as_boxes
+from ..vision.images import as_grey, read_image
+
+
+def _no_boxes() -> Boxes:
+    return np.empty((0, 4))
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """One picture, the `boxes` of the objects in it, and the `ignored` ones.
+
+    An ignored box is neither a hit nor a miss, and is never mined. `source` is the picture's
+    file, or its pixels.
+    """
+
+    name: str
+    source: Path | Pixels = field(repr=False)
+    boxes: Boxes = field(default_factory=_no_boxes)
+    ignored: Boxes = field(default_factory=_no_boxes)
+
+    def __post_init__(self) -> None:
+        if isinstance(self.source, str):
+            object.__setattr__(self, "source", Path(self.source))
+        for name in ("boxes", "ignored"):
+            object.__setattr__(self, name, as_boxes(getattr(self, name)))
+
+    @property
+    def image(self) -> Pixels:
+        """The upright grey picture. A file is read on each use, so scenes take no memory."""
+        return read_image(self.source) if isinstance(self.source, Path) else as_grey(self.source)

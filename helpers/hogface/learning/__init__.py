@@ -1,1 +1,0 @@
-"""Training classifiers, mining hard negatives and building cascades."""

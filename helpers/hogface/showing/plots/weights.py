@@ -1,0 +1,65 @@
+"""HoG maps and templates, drawn as a star of edges in each cell."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+
+from ..._support.arrays import Floats
+from ...detection.detector import Detector
+from ...vision.hog import Hog
+from .style import frame
+
+
+def edge_strengths(cells: Floats, hog: Hog) -> Floats:
+    """For each cell and orientation, the sum of the channels that respond to that orientation."""
+    groups = 3 if hog.variant == "uoctti" else 4
+    by_orientation = cells[..., : groups * hog.orientations]
+    return by_orientation.reshape(*cells.shape[:2], groups, hog.orientations).sum(axis=2)
+
+
+def draw_glyphs(axes: Axes, strengths: Floats, title: str = "", top: float | None = None) -> None:
+    """Draw ``(rows, columns, orientations)`` strengths as lines, the stronger the brighter.
+
+    A line runs along the edge, which is at right angles to the gradient.
+    """
+    rows, columns, orientations = strengths.shape
+    order = np.argsort(strengths.ravel())
+    row, column, orientation = np.indices(strengths.shape).reshape(3, -1)[:, order]
+    angle = orientation * np.pi / orientations
+    centre = np.column_stack([column, row]) + 0.5
+    reach = 0.47 * np.column_stack([-np.sin(angle), np.cos(angle)])
+    brightness = (strengths.ravel()[order] / (top or max(strengths.max(), 1e-9))).clip(0, 1)
+    colours = np.column_stack([np.ones((len(order), 3)), brightness])
+    segments = list(np.stack([centre - reach, centre + reach], axis=1))
+    axes.add_collection(
+        LineCollection(segments, colors=colours, linewidths=max(min(12 / columns, 2), 0.7))
+    )
+    axes.set(
+        xlim=(0, columns), ylim=(rows, 0), aspect="equal", facecolor="black", xticks=[], yticks=[]
+    )
+    axes.set_title(title, fontsize=10)
+
+
+def glyphs(named: Mapping[str, Floats], title: str, hog: Hog | None = None) -> Figure:
+    """HoG maps by name, each on its own scale. `hog` says how they were made, if not by default."""
+    width = min(10 / len(named), 3.2)
+    figure, axes = frame(title, len(named), 1, (width, width + 0.3))
+    for one, (name, cells) in zip(axes, named.items(), strict=True):
+        draw_glyphs(one, edge_strengths(cells, hog or Hog()), name)
+    return figure
+
+
+def templates(named: Mapping[str, Detector], title: str, negative: bool = False) -> Figure:
+    """The edges that each detector's template rewards and, if asked, those that it penalises."""
+    width = min(10 / len(named), 3.2)
+    figure, axes = frame(title, len(named), 1 + negative, (width, width + 0.3))
+    for index, (name, detector) in enumerate(named.items()):
+        strengths = edge_strengths(detector.template, detector.recipe.hog)
+        top = float(abs(strengths).max())
+        draw_glyphs(axes[index], strengths, f"{name}: rewards" if negative else name, top)
+        if negative:
+            draw_glyphs(axes[len(named) + index], -strengths, f"{name}: penalises", top)
+    return figure

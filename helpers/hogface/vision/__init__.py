@@ -1,0 +1,1 @@
+"""Pictures, boxes, the pyramid and HoG."""
