@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
+from .errors import HogfaceError
+
 #: The endings, in any case, by which a picture is known among a folder's other files.
 PICTURE_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".tif", ".tiff", ".gif", ".bmp"}
@@ -13,6 +15,8 @@ PICTURE_SUFFIXES = frozenset(
 
 def user_path(path: str | Path) -> Path:
     """`path` with a leading ``~`` spelled out. A slip such as ``~data`` stays as it is."""
+    if not isinstance(path, str | os.PathLike):
+        raise HogfaceError(f"expected the name of a file or folder, not {type(path).__name__}")
     return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's own raises RuntimeError
 
 

@@ -9,6 +9,7 @@ import math
 import zipfile
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ import numpy as np
 from .._support.arrays import Floats
 from .._support.errors import HogfaceError
 from .._support.files import write_atomically
+from .._support.folders import user_path
 from ..vision.hog import Hog
 from .detector import Detector
 from .recipe import Recipe
@@ -35,7 +37,13 @@ MAX_BYTES = 500_000_000
 
 
 def save(detector: Detector, path: str | Path) -> None:
-    """Write a detector to a model file, which appears whole or not at all."""
+    """Write a detector to a model file, which appears whole or not at all.
+
+    It may replace another model file, but no other kind of file.
+    """
+    if not isinstance(detector, Detector):
+        raise HogfaceError(f"save takes a detector and then a path, not {type(detector).__name__}")
+    path = model_path(path)
     arrays: dict[str, Any] = {}
     description = {
         "format": FORMAT,
@@ -52,15 +60,43 @@ def save(detector: Detector, path: str | Path) -> None:
         "threshold": detector.threshold,
         "scores": dict(detector.scores),
     }
-    with write_atomically(Path(path)) as file:
+    with write_atomically(path) as file:
         text = json.dumps(description, default=np.generic.item)
         np.savez_compressed(file, description=np.frombuffer(text.encode(), np.uint8), **arrays)
+
+
+def model_path(path: str | Path) -> Path:
+    """Where a model that is saved as `path` goes. It is refused if that would cost a file, or if
+    `load` would take the name for a shipped model's."""
+    if str(path) in SHIPPED:
+        raise HogfaceError(f"{path} means the shipped model; name yours {path}.npz")
+    target = user_path(path)
+    if target.is_dir():
+        raise HogfaceError(f"{path} is a folder; name a file, such as {target / 'model.npz'}")
+    empty = target.is_file() and not target.stat().st_size
+    if target.exists() and not empty and not _is_model(target):
+        raise HogfaceError(f"{path} is not a hogface model file, so it is not replaced")
+    return target
+
+
+def _is_model(path: Path) -> bool:
+    """Whether a file says that it is a model, of any format. Its weights are not read."""
+    with suppress(*_DAMAGE):
+        if path.is_file():
+            with zipfile.ZipFile(path) as archive, archive.open("description.npy") as description:
+                return json.dumps(FORMAT).encode() in description.read(1_000_000)
+    return False
 
 
 def load(model: str | Path | None = None) -> Detector:
     """A shipped detector by its name, or the one in a model file."""
     model = DEFAULT_MODEL if model is None else model
-    source = files("hogface") / "models" / f"{model}.npz" if model in SHIPPED else Path(model)
+    source = files("hogface") / "models" / f"{model}.npz" if model in SHIPPED else user_path(model)
+    if model in SHIPPED and _is_model(Path(model)):
+        raise HogfaceError(
+            f"{model} is both a shipped model and a model file here: say ./{model} for the file, "
+            "or rename it"
+        )
     if not source.is_file():
         raise HogfaceError(f"{model} is neither a file nor a shipped model ({', '.join(SHIPPED)})")
     with source.open("rb") as file:

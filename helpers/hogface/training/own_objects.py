@@ -15,14 +15,12 @@ from ..formats.scenes import Scene
 from ..vision.hog import Hog
 from ..vision.pyramid import geometric_scales
 from .augmentation import Augmentation
+from .holding_out import hold_out
 from .networks import Filters
 from .plans import Look, NetworkPlan, Plan
 from .preparing import CELL, CELLS, reshaped, shrunk, survey
 from .samplers import objects_of
 from .stagewise import train_cascade
-
-#: One picture in so many is held out.
-HOLD_OUT_EVERY = 5
 
 #: With fewer objects than this, networks do no better than the template alone.
 ENOUGH_FOR_NETWORKS = 40
@@ -73,22 +71,31 @@ class Trained:
         return "\n".join([*self.notes, self.summary])
 
 
-def train_detector(scenes: Sequence[Scene], mirror: bool = True, seed: int = 0) -> Trained:
+def train_detector(
+    scenes: Sequence[Scene],
+    mirror: bool = True,
+    seed: int = 0,
+    held_out: Sequence[Scene] | None = None,
+) -> Trained:
     """Train a detector for whatever the scenes' boxes hold. All that lies outside them is taken
     for background.
 
-    `mirror` says whether the object's left-right mirror image is such an object too.
+    `mirror` says whether the object's left-right mirror image is such an object too. `held_out` are
+    other scenes, which give the threshold and the AP and are never learned from. Without them, a
+    fifth of `scenes` is held out.
     """
     require_whole("seed", seed, 0)
-    found = survey(scenes)
-    scenes, held = shrunk(found.scenes, found.shrink), hold_out(found.scenes, seed)
-    objects = sum(len(scene.boxes) for scene in scenes)
+    found = survey([*scenes, *(held_out or [])])
+    given = range(len(scenes), len(found.scenes))
+    held = given or hold_out(found.scenes, seed)
+    objects = sum(len(scene.boxes) for scene in found.scenes[: len(scenes)])
+    scenes = shrunk(found.scenes, found.shrink)
     plan = plan_for(found.window, found.first_scale / found.shrink, objects, mirror, seed)
 
     held_out = [scenes[index] for index in held]
     detector = _fit(plan, [scene for index, scene in enumerate(scenes) if index not in held])
     result = evaluate(detector.detect_all(held_out), held_out)
-    if not plan.networks:  # with so few objects none can be spared, and training is quick
+    if not plan.networks and not given:  # with so few objects none can be spared
         detector = _fit(plan, scenes)
 
     detector = replace(
@@ -97,17 +104,6 @@ def train_detector(scenes: Sequence[Scene], mirror: bool = True, seed: int = 0) 
         scores={"held-out AP": result.ap, "held-out objects": result.objects},
     )
     return Trained(detector, plan, [scene.name for scene in held_out], result, found.notes)
-
-
-def hold_out(scenes: Sequence[Scene], seed: int = 0) -> list[int]:
-    """The indices of a fifth of the pictures that have objects, and a fifth of those with none.
-
-    Whole pictures go, since objects in one picture are more alike than those in two.
-    """
-    order = np.random.default_rng([seed, 4]).permutation(len(scenes)).tolist()
-    full = [index for index in order if len(scenes[index].boxes)]
-    empty = [index for index in order if not len(scenes[index].boxes)]
-    return sorted(full[::HOLD_OUT_EVERY] + empty[HOLD_OUT_EVERY - 1 :: HOLD_OUT_EVERY])
 
 
 def balanced_threshold(result: Evaluation) -> float:

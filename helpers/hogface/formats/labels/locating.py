@@ -1,6 +1,7 @@
 """Finding the picture files that labels name."""
 
 import os
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path, PureWindowsPath
@@ -43,6 +44,9 @@ def _usual_folders(labels: Path) -> list[Path]:
     # COCO's annotations/instances_val2017.json goes with val2017/ or images/val2017/.
     subset = labels.stem.rpartition("_")[2]
     folders += [folder / subset for folder in folders]
+    # WIDER's wider_face_split/wider_face_val_bbx_gt.txt goes with WIDER_val/images/.
+    if wider := re.match(r"wider_face_([a-z]+)", labels.name):
+        folders += [folder / f"WIDER_{wider[1]}" / "images" for folder in folders]
     return [folder for folder in folders if folder.is_dir()]
 
 

@@ -20,6 +20,7 @@ from .locating import locate, portable_names
 from .rows import Row, blame, read_text
 from .table import is_table, read_table
 from .voc import read_voc
+from .wider import is_wider, read_wider
 from .yolo import is_yolo, read_yolo
 
 
@@ -67,6 +68,8 @@ def _read_file(path: Path) -> list[Row] | None:
             raise HogfaceError("name the folder of YOLO label files, and not the YAML file")
         if is_table(text) or path.suffix.lower() in (".csv", ".tsv"):
             return list(read_table(text))
+        if is_wider(text):
+            return list(read_wider(text))
         return None if is_yolo(text) else list(read_course(text))
 
 
