@@ -11,7 +11,7 @@ from hogface._support.errors import MissingDataError
 from hogface.course.book.execution import make_settings_absolute
 from hogface.course.datasets.catalogue import is_present
 
-collect_ignore = ["tests/browser"]
+collect_ignore = ["tests/browser", "tests/edits"]
 
 #: Why the rest of a chapter is skipped.
 LACKS_DATA = pytest.StashKey[str]()

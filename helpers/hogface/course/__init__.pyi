@@ -26,5 +26,8 @@ from .experiments.reports import reported_ap as reported_ap
 from .experiments.runs import train_in_rounds as train_in_rounds
 from .findings import Claims as Claims
 from .findings import begin as begin
+from .findings import claims as claims
+from .findings import differences as differences
 from .findings import finding as finding
 from .findings import table as table
+from .findings import verdict as verdict
