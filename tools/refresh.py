@@ -44,7 +44,7 @@ def refresh(chapters: Annotated[list[str] | None, typer.Argument()] = None) -> N
         print(f"{chapter.stem:<22} {run}, peak memory {peak / 1e9:.2f} GB", flush=True)
         if chapter.read_bytes() != before:
             stale.append(f"{chapter.stem} (edited while it ran)")
-        elif run.problem:
+        elif run.problem or run.passed_over:
             stale.append(chapter.stem)
         else:
             write_notebook(for_storage(run.notebook), chapter)

@@ -1,3 +1,5 @@
+from .data_needs import begin as begin
+from .data_needs import needs as needs
 from .datasets.collages import collage as collage
 from .datasets.faces import face_sampler as face_sampler
 from .datasets.keys import key_scenes as key_scenes
@@ -25,7 +27,6 @@ from .experiments.reports import DENSE_LFW as DENSE_LFW
 from .experiments.reports import reported_ap as reported_ap
 from .experiments.runs import train_in_rounds as train_in_rounds
 from .findings import Claims as Claims
-from .findings import begin as begin
 from .findings import claims as claims
 from .findings import differences as differences
 from .findings import finding as finding

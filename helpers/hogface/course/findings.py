@@ -1,7 +1,8 @@
-"""What a chapter says about itself: which data it runs on, and whether its findings hold."""
+"""What a chapter says about itself: whether its findings hold."""
 
 import html
 import os
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,35 +10,19 @@ import pandas as pd
 from IPython.display import display
 
 from .._support.errors import HogfaceError
-from .datasets import catalogue
-from .datasets.loading import PRACTICE_SHARE, using_practice
+from .datasets.loading import using_practice
 from .experiments.sweeps import labelled
 from .experiments.uncertainty import Estimate
 
 COLOURS = {"good": "#009E73", "bad": "#D55E00", "plain": "#999999"}
 
 
-def note(text: str, tone: str = "plain") -> None:
-    """Show a line of text with a coloured bar beside it."""
+def note(text: str, tone: str = "plain", metadata: dict[str, str] | None = None) -> None:
+    """Show a line of text with a coloured bar beside it. `metadata` is for programs to read."""
     style = f"border-left: 4px solid {COLOURS[tone]}; padding: 0.2em 0.7em; margin: 0.2em 0"
-    shown = f'<div style="{style}">{html.escape(text)}</div>'
-    display({"text/html": shown, "text/plain": text}, raw=True)
-
-
-def begin(*sets: str) -> None:
-    """Start a chapter: say which data it runs on, and stop now if one of `sets` is missing."""
-    if using_practice():
-        note(
-            "This run uses PRACTICE DATA: a hundred small faces pasted onto textures, and one in "
-            f"{PRACTICE_SHARE} of the negatives. Everything works, but its figures say nothing "
-            "about accuracy, and the text describes the real data. Get that with `hogface data`.",
-            "bad",
-        )
-        return
-    names = ["course", *sets]
-    for name in names:
-        catalogue.require(name)
-    note(f"This run uses the real data: {', '.join(names)}.", "good")
+    marked_up = re.sub("`(.+?)`", r"<code>\1</code>", html.escape(text))
+    shown = {"text/html": f'<div style="{style}">{marked_up}</div>', "text/plain": text}
+    display(shown, raw=True, metadata={"hogface": metadata} if metadata else None)
 
 
 def finding(text: str, holds: Any) -> None:

@@ -16,8 +16,8 @@ from ..._support.files import write_atomically
 
 FIRST_CHAPTER = "00_start_here.ipynb"
 
-#: The tags of a cell that holds a solution, and of one that shows a data set's photographs.
-SOLUTION, DATASET_PHOTO = "solution", "dataset-photo"
+#: The tags of an exercise, of its solution, and of a cell that shows a data set's photographs.
+EXERCISE, SOLUTION, DATASET_PHOTO = "exercise", "solution", "dataset-photo"
 
 
 def shipped_workbook() -> Path:
@@ -71,3 +71,12 @@ def write_notebook(notebook: NotebookNode, path: Path) -> None:
 def has_tag(cell: NotebookNode, tag: str) -> bool:
     """Whether the cell carries `tag`."""
     return tag in cell.metadata.get("tags", ())
+
+
+def clear_outputs(notebook: NotebookNode) -> None:
+    """Remove every trace of a run."""
+    notebook.metadata.pop("widgets", None)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
+            cell.metadata.pop("execution", None)

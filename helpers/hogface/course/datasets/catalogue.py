@@ -9,6 +9,7 @@ from pathlib import Path
 import platformdirs
 
 from ..._support.checkout import checkout
+from ..._support.commands import command
 from ..._support.errors import HogfaceError, MissingDataError
 from ..._support.folders import user_path
 from .sets import SETS as SETS
@@ -42,7 +43,7 @@ def require(name: str) -> Path:
     """The set's folder. Raises `MissingDataError` if the set is not here."""
     if not is_present(name):
         raise MissingDataError(
-            f"this needs the {name} data set: get it with `hogface data {name}` "
+            f"this needs the {name} data set: get it with {command(f'data {name}')} "
             f"(about {SETS[name].megabytes} MB)"
         )
     return data_folder() / name
@@ -76,7 +77,7 @@ def check(data_set: DataSet, folder: Path, thorough: bool = False) -> None:
         if fault := find_fault(part, folder, thorough):
             raise HogfaceError(
                 f"the {data_set.name} data set is partial or damaged: {fault}. "
-                f"Move or delete {folder}, then run `hogface data {data_set.name}`"
+                f"Move or delete {folder}, then run {command(f'data {data_set.name}')}"
             )
 
 

@@ -193,4 +193,5 @@ def verdict(name: str, answer: Any, *context: Any) -> tuple[str, str]:
 def check(name: str, answer: Any, *context: Any) -> None:
     """Check the answer to an exercise. `context` is whatever else that exercise's check needs."""
     outcome, sentence = verdict(name, answer, *context)
-    note(sentence, {"right": "good", "wrong": "bad", "unanswered": "plain"}[outcome])
+    tone = {"right": "good", "wrong": "bad", "unanswered": "plain"}[outcome]
+    note(sentence, tone, metadata={"exercise": name, "outcome": outcome})

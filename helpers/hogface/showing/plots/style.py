@@ -30,6 +30,12 @@ class Plot(Figure):
             picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(small, "png")
         return small.getvalue()
 
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The picture, with its titles as alt text for readers who cannot see it."""
+        titles = dict.fromkeys([self.get_suptitle(), *(axes.get_title() for axes in self.axes)])
+        alt = ". ".join(" ".join(title.split()) for title in titles if title)
+        return {"image/png": self._repr_png_()}, {"image/png": {"alt": alt}}
+
 
 def frame(
     title: str,
