@@ -42,7 +42,7 @@ MISTAKES = {
     "no labelled object": lambda: hf.objects_of([hf.Scene("", IMAGE)]),
     "has 5 places": lambda: learner(hf.Filters(4, 2, pool=2)),
     "has 0 places": lambda: learner(hf.Filters(4, 7)),
-    "give a recipe": lambda: hf.estimate(DETECTOR),
+    "give a recipe": lambda: hf.estimate([DETECTOR]),
     "a sweep starts from": lambda: hf.sweep([hf.DENSE, hf.GRID]),
 }
 

@@ -4,6 +4,7 @@ from .course.datasets.downloads import download as download
 from .course.datasets.loading import load_faces as load_faces
 from .course.datasets.loading import load_portraits as load_portraits
 from .course.datasets.loading import load_scenes as load_scenes
+from .course.datasets.patches import negative_patches as negative_patches
 from .course.datasets.patches import positive_patches as positive_patches
 from .course.experiments.reports import CORNER as CORNER
 from .course.experiments.reports import DENSE as DENSE
@@ -46,7 +47,6 @@ from .training.plans import NetworkPlan as NetworkPlan
 from .training.plans import Plan as Plan
 from .training.rounds import examples as examples
 from .training.samplers import objects_of as objects_of
-from .training.sampling import negative_patches as negative_patches
 from .training.stagewise import train_cascade as train_cascade
 from .training.svm import train_svm as train_svm
 from .vision.boxes import Detections as Detections

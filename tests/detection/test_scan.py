@@ -124,7 +124,7 @@ def test_a_network_moves_boxes_and_carries_scores(mirror, x):
 
 def test_min_size_sets_the_smallest_size_searched():
     detector = random_detector()
-    assert detector.searched_sizes((500, 500), 20) == pytest.approx((20, 200))
+    assert detector.searched_sizes((500, 500), 20) == pytest.approx((20, 360))
     assert detector.searched_sizes((10, 500)) is None
     with pytest.raises(hf.HogfaceError, match="limit"):
         detector.searched_sizes((6000, 8000), 4)
@@ -133,7 +133,7 @@ def test_min_size_sets_the_smallest_size_searched():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"cell_size": 5}, "for example to 35"),
+        ({"cell_size": 5}, "window=35"),
         ({"cellsize": 4}, "try cell_size"),
         ({"lam": 0}, "lam"),
         ({"scales": [1, -1]}, "scale"),
@@ -166,3 +166,39 @@ def test_one_stage_may_serve_twice():
     )
     assert len(once.candidates(image)) > 0
     np.testing.assert_array_equal(twice.candidates(image).boxes, once.candidates(image).boxes)
+
+
+def test_a_small_min_size_adds_levels_and_keeps_the_recipes_own():
+    scales = scan.search_scales(hf.DENSE, (900, 900), 18)
+    assert scales[0] == 2 and scales[-10:] == list(hf.DENSE.scales)
+    assert max(np.divide(scales[:-10], scales[1:-9])) <= 1 / 0.9
+    assert scan.search_scales(hf.DENSE, (900, 900), 36) == list(hf.DENSE.scales)
+
+
+def test_the_threshold_and_the_floor_are_changed_apart():
+    detector, scene = random_detector(), hf.Scene("", noise(90, 90))
+    assert (
+        len(detector.detect(scene.image)) > 0 == len(detector.but(threshold=50).detect(scene.image))
+    )
+    assert detector.but(threshold=50).floor == detector.floor
+    assert len(detector.but(floor=50).detect_all([scene])[0]) == 0
+    assert hf.Recipe(threshold=0.7) == hf.DENSE.but(threshold=0.7) == hf.DENSE.but(floor=0.7)
+    assert hf.STRICT.threshold == 0.7
+
+
+def test_candidates_are_as_large_as_detections_and_mined_windows_are_not():
+    plain, image = random_detector(scales=[1]), noise(60, 60)
+    scaled = plain.but(box_scale=0.5)
+    np.testing.assert_allclose(
+        scaled.candidates(image).boxes, hf.resized(plain.candidates(image).boxes, 0.5)
+    )
+    mined = (hf.hard_negatives(one, hf.Scene("", image), -np.inf) for one in (plain, scaled))
+    np.testing.assert_array_equal(*(one.patches for one in mined))
+
+
+def test_an_enlarged_picture_gets_threads(monkeypatch):
+    asked = []
+    monkeypatch.setattr(detector_module, "bands", lambda *args: asked.append(args[-1]) or [])
+    for min_size in None, 9:
+        random_detector().detect(noise(300, 300), min_size=min_size, threads=2)
+    assert asked == [1, 2]

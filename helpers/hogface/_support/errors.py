@@ -1,6 +1,9 @@
 """The errors that a user can cause, and so must be able to read."""
 
-from numbers import Integral
+import inspect
+import math
+from numbers import Integral, Real
+from typing import Any
 
 
 class HogfaceError(ValueError):
@@ -21,3 +24,25 @@ def require_whole(name: str, value: object, least: int, most: int | None = None)
     if whole is None or whole < least or (most is not None and whole > most):
         span = f"of {least} or more" if most is None else f"from {least} to {most}"
         raise HogfaceError(f"{name} must be a whole number {span}, not {value!r}")
+
+
+def require_number(name: str, value: object) -> None:
+    """Refuse a parameter that is not a number. Infinity is one."""
+    if not isinstance(value, Real) or math.isnan(value):
+        raise HogfaceError(f"{name} must be a number, not {value!r}".replace("not nan", "not NaN"))
+
+
+def as_count(value: Any) -> Any:
+    """A float that is a whole number, such as ``1e3``, as an int. Anything else stays as it is."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def require_call(name: str, function: Any, *arguments: str) -> None:
+    """Refuse what cannot be called with those arguments."""
+    try:
+        inspect.signature(function).bind(*arguments)
+    except TypeError:
+        wanted = f"{name} must be a function that takes ({', '.join(arguments)})"
+        raise HogfaceError(f"{wanted}, and {function!r:.80} is not") from None
+    except ValueError:  # a compiled function need not say what it takes
+        pass

@@ -1,6 +1,5 @@
 """Spreading work over threads. The hot loops release the GIL, so no processes are needed."""
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +11,7 @@ from typing import Any, TypeVar
 import cv2
 from threadpoolctl import ThreadpoolController
 
-from .errors import require_whole
+from .errors import as_count, require_whole
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -21,11 +20,9 @@ Result = TypeVar("Result")
 def thread_count(threads: int | None = None) -> int:
     """`threads` if it is given, else one for each core that this process may use."""
     if threads is not None:
-        require_whole("threads", threads, 1)
-        return threads
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+        require_whole("threads", threads := as_count(threads), 1)
+        return int(threads)
+    return cv2.getNumberOfCPUs()  # unlike os.cpu_count, it heeds affinity and a container's limit
 
 
 def in_threads(

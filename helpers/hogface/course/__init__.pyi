@@ -4,6 +4,7 @@ from .datasets.collages import collage as collage
 from .datasets.faces import face_sampler as face_sampler
 from .datasets.keys import key_scenes as key_scenes
 from .datasets.loading import using_practice as using_practice
+from .datasets.patches import training_patches as training_patches
 from .datasets.photos import photo as photo
 from .exercises import check as check
 from .experiments.ablations import train_again as train_again

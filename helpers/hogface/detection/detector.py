@@ -1,7 +1,8 @@
-"""A detector: a template proposes windows, stages rescore the survivors, suppression tidies up."""
+"""A detector: a template proposes windows, stages rescore the survivors, NMS keeps the best."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -10,21 +11,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._support.arrays import Floats, Integers
-from .._support.errors import HogfaceError
+from .._support.errors import HogfaceError, require_number
 from .._support.progress import progress
 from .._support.threads import in_threads, libraries_on_one_thread, thread_count
+from ..formats.arguments import as_scenes
 from ..formats.scenes import Scene
 from ..vision.boxes import Detections, resized
-from ..vision.hog import hog
-from ..vision.pyramid import Pyramid, check_enlargement
+from ..vision.images import as_grey
+from ..vision.pyramid import Pyramid
 from .recipe import SCAN_PARAMETERS, Recipe
-from .scan import BAND_WINDOWS, Band, bands, batched, usable_scales
+from .scan import BAND_WINDOWS, Band, bands, batched, search_scales
 from .scorers import Linear
 from .stages import CHUNK, Stage
 from .windows import score_windows, window_counts, window_features
 
 #: Below so many pixels, starting threads for one picture costs more than it saves.
 WORTH_THREADS = 600_000
+
+THRESHOLDS = "threshold", "propose_above"
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +40,10 @@ class Detector:
     stages: rescore, in turn, the windows that the template scores over `propose_above`.
     threshold: the score that `detect` asks for unless told otherwise.
     scores: figures that were measured when it was trained, by name.
+
+    >>> detector = hf.load("linear")
+    >>> len(detector.detect(image)), len(detector.but(threshold=50).detect(image))
+    (1, 0)
     """
 
     recipe: Recipe
@@ -50,8 +58,8 @@ class Detector:
             raise HogfaceError("a detector needs a template, a stage, or both")
         if self.linear is None and self.stages[0].carry:
             raise HogfaceError("with no template, the first stage has no score to carry")
-        if math.isnan(self.propose_above) or math.isnan(self.threshold):
-            raise HogfaceError("a detector's thresholds must be numbers, not NaN")
+        for name in THRESHOLDS:
+            require_number(name, getattr(self, name))
         if self.linear is not None and self.linear.weights.size != math.prod(self.recipe.shape):
             raise HogfaceError(
                 f"the template has {self.linear.weights.size:,} weights, but the recipe's "
@@ -70,21 +78,18 @@ class Detector:
 
     @property
     def floor(self) -> float:
-        """The low threshold that a PR curve needs."""
-        return self.recipe.threshold
+        """The lowest score that `detect_all` lists, since a PR curve needs the weak ones too."""
+        return self.recipe.floor
 
     def but(self, **changes: Any) -> "Detector":
-        """This detector with changes to its scan, such as ``step=3``. Nothing is retrained.
-
-        These are the recipe's parameters, so ``threshold=`` moves the `floor`, and not the
-        threshold that `detect` uses.
-        """
+        """This detector with another `threshold`, `floor` or scan. Nothing is retrained."""
+        own = {name: changes.pop(name) for name in THRESHOLDS if name in changes}
         for name in changes.keys() - SCAN_PARAMETERS:
             raise HogfaceError(
-                f"a trained detector can change only {', '.join(SCAN_PARAMETERS)}; "
+                f"a trained detector can change only {', '.join(THRESHOLDS + SCAN_PARAMETERS)}; "
                 f"for another {name}, change the recipe and train again"
             )
-        return replace(self, recipe=self.recipe.but(**changes))
+        return replace(self, recipe=self.recipe.but(**changes), **own)
 
     def detect(
         self,
@@ -98,12 +103,11 @@ class Detector:
         `min_size` is the shorter side, in pixels, of the smallest object to look for. A small one
         enlarges the picture, and a large one is quick. `threads` defaults to one for each core.
         """
-        found = self.candidates(image, threshold, min_size, threads)
-        found = found.suppressed(self.recipe.overlap, self.recipe.centre_rule)
-        return Detections(resized(found.boxes, self.recipe.box_scale), found.scores)
+        return self._reported(self.suppress(self.windows(image, threshold, min_size, threads)))
 
     def detect_all(self, scenes: Sequence[Scene], threads: int | None = None) -> list[Detections]:
         """What `evaluate` needs: each scene's detections, right down to the `floor`."""
+        scenes = as_scenes(scenes)
 
         def scan(scene: Scene) -> Detections:
             return self.detect(scene.image, self.floor, threads=1)
@@ -118,15 +122,26 @@ class Detector:
         min_size: float | None = None,
         threads: int | None = None,
     ) -> Detections:
-        """Every window that scores over the threshold, before suppression."""
+        """What `detect` finds before non-maximum suppression."""
+        return self._reported(self.windows(image, threshold, min_size, threads))
+
+    def windows(
+        self,
+        image: ArrayLike,
+        threshold: float | None = None,
+        min_size: float | None = None,
+        threads: int | None = None,
+    ) -> Detections:
+        """The scan itself: every window that scores over the threshold, with no `box_scale`."""
         threshold = self.threshold if threshold is None else threshold
-        if math.isnan(threshold):
-            raise HogfaceError("the threshold must be a number, not NaN")
+        require_number("the threshold", threshold)
         with libraries_on_one_thread:
             pyramid = Pyramid(image)
             picture = pyramid.octaves[0]
-            threads = min(thread_count(threads), 1 + picture.size // WORTH_THREADS)
-            parts = bands(self.recipe, pyramid, self._scales(picture.shape, min_size), threads)
+            scales = search_scales(self.recipe, picture.shape, min_size)
+            enlarged = picture.size * max([1, *scales]) ** 2
+            threads = min(thread_count(threads), 1 + int(enlarged // WORTH_THREADS))
+            parts = bands(self.recipe, pyramid, scales, threads)
             jobs = batched(parts, Band.windows, BAND_WINDOWS)
             found = Detections.join(in_threads(partial(self._scan, threshold), jobs, threads))
             for stage in self.stages:
@@ -134,11 +149,16 @@ class Detector:
                     found = stage.look_again(pyramid, found, threads)
         return found.above(threshold) if self.stages else found
 
+    def suppress(self, found: Detections) -> Detections:
+        """Those that the recipe's non-maximum suppression keeps, strongest first."""
+        if self.recipe.suppression is None or not len(found):
+            return found.suppressed(self.recipe.overlap, self.recipe.centre_rule)
+        kept = self.recipe.suppression(found.boxes.copy(), found.scores.copy())
+        return found[_as_indices(kept, len(found))].strongest()
+
     def score_map(self, image: ArrayLike) -> Floats:
         """The template's score for every window of a picture at its own scale, unpadded."""
-        recipe = self.recipe
-        cells = hog(image, recipe.cell_size, recipe.orientations, recipe.variant)
-        return self._score(cells.transpose(2, 0, 1), 1)
+        return self._score(self.recipe.descriptor.map(as_grey(image)).transpose(2, 0, 1), 1)
 
     def searched_sizes(
         self, shape: tuple[int, ...], min_size: float | None = None
@@ -147,18 +167,14 @@ class Detector:
 
         There are none if the picture is smaller than the smallest.
         """
-        scales, side = self._scales(shape, min_size), min(self.recipe.size) * self.recipe.box_scale
+        scales = search_scales(self.recipe, shape, min_size)
+        side = min(self.recipe.size) * self.recipe.box_scale
         return (side / max(scales), side / min(scales)) if scales else None
 
-    def _scales(self, shape: tuple[int, ...], min_size: float | None) -> list[float]:
-        scales = list(self.recipe.scales)
-        if min_size is not None:
-            if not 1 <= min_size < math.inf:
-                raise HogfaceError(f"the minimum size must be 1 px or more, not {min_size}")
-            factor = min(self.recipe.size) * self.recipe.box_scale / min_size / max(scales)
-            scales = [scale * factor for scale in scales]
-        check_enlargement(shape, max(scales))
-        return usable_scales(self.recipe, shape, scales)
+    def _reported(self, found: Detections) -> Detections:
+        if self.recipe.box_scale == 1:
+            return found
+        return Detections(resized(found.boxes, self.recipe.box_scale), found.scores)
 
     def _score(self, planes: Floats, step: int) -> Floats:
         bias = self.linear.bias if self.linear else 0.0
@@ -206,3 +222,16 @@ class Detector:
             f"Detector({width}×{height} px window, {self.recipe.cell_size} px cells, "
             f"{', then '.join(map(str, steps))}, threshold {self.threshold:.2f})"
         )
+
+
+def _as_indices(kept: Any, count: int) -> Integers:
+    """What the reader's own suppression returned for `count` boxes, checked."""
+    with suppress(ValueError):  # rows of several lengths, such as (boxes, scores)
+        array = np.asarray(kept)
+        whole = array.dtype.kind in "iu" or not array.size
+        if array.ndim == 1 and whole and ((array >= 0) & (array < count)).all():
+            return np.unique(array).astype(int)
+    raise HogfaceError(
+        "suppression(boxes, scores) must return the indices of the boxes to keep: a list of "
+        f"whole numbers from 0 to {count - 1}, not {' '.join(repr(kept).split()):.60}"
+    )

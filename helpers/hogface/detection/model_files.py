@@ -48,7 +48,7 @@ def save(detector: Detector, path: str | Path) -> None:
     description = {
         "format": FORMAT,
         "version": VERSION,
-        "recipe": dataclasses.asdict(detector.recipe),
+        "recipe": _described(detector.recipe),
         "linear": detector.linear and _pack(detector.linear, "template", arrays),
         "stages": [
             _fields(stage)
@@ -139,6 +139,16 @@ def _detector(arrays: Any) -> Detector:
     linear = description["linear"] and _unpack(description["linear"], arrays, features)
     thresholds = float(description["propose_above"]), float(description["threshold"])
     return Detector(recipe, linear, tuple(stages), *thresholds, dict(description["scores"]))
+
+
+def _described(recipe: Recipe) -> dict[str, Any]:
+    """The recipe as a file holds it, where the floor is called ``threshold``."""
+    fields = _fields(recipe)
+    for name, value in fields.items():
+        if callable(value) or (name == "classifier" and value is not None):
+            raise HogfaceError(f"a model file holds no code, so your own {name} cannot be saved")
+    fields["threshold"] = fields.pop("floor")
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 def _fields(value: Any) -> dict[str, Any]:

@@ -4,14 +4,19 @@ import dataclasses
 import difflib
 import functools
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from numbers import Real
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from .._support.errors import HogfaceError, require_whole
-from ..vision.hog import Hog
+from .._support.errors import HogfaceError, as_count, require_call, require_number, require_whole
+from ..vision.boxes import DEFAULT_IOU
+from ..vision.hog import HALO, Hog
+from ..vision.own_features import FeatureFunction, OwnFeatures
+
+Class = TypeVar("Class", bound=type)
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "framing": ("head", "tight", "whole"),
@@ -20,15 +25,53 @@ CHOICES: dict[str, tuple[str, ...]] = {
 }
 
 #: What can be changed in a detector that is already trained.
-SCAN_PARAMETERS = ("scales", "step", "padding", "threshold", "overlap", "centre_rule", "box_scale")
+SCAN_PARAMETERS = (
+    "scales",
+    "step",
+    "padding",
+    "floor",
+    "overlap",
+    "centre_rule",
+    "suppression",
+    "box_scale",
+)
 
-# A scan asks for its recipe's features at every level, so check each choice only once.
-_checked_hog = functools.lru_cache(typed=True)(Hog)
+#: The parameters that are whole numbers, and the least and the most that each may be.
+COUNTS = {
+    "negatives": (1, None),
+    "augment": (0, None),
+    "mining_top": (1, None),
+    "mining_rounds": (0, None),
+    "step": (1, 10_000),
+    "padding": (0, 64),
+    "seed": (0, None),
+}
 
 #: The most numbers that may describe one window.
 MAX_FEATURES = 50_000
 
 
+def _completed(given: dict[str, Any], had_classifier: bool = False) -> dict[str, Any]:
+    """The parameters as given, with the floor that they imply."""
+    if "threshold" in given:  # the word of the reports, and of model files
+        given["floor"] = given.pop("threshold")
+    if given.get("classifier") is not None and not had_classifier:
+        given.setdefault("floor", -math.inf)  # its scores are on a scale of their own
+    return given
+
+
+def _completing(recipe: Class) -> Class:
+    initialise = recipe.__init__  # type: ignore[misc]
+
+    @functools.wraps(initialise)
+    def completing(self: Any, *values: Any, **given: Any) -> None:
+        initialise(self, *values, **_completed(given))
+
+    recipe.__init__ = completing  # type: ignore[misc]
+    return recipe
+
+
+@_completing
 @dataclass(frozen=True)
 class Recipe:
     """How to train a detector and how to scan with it. The defaults are the ``dense`` report's.
@@ -41,14 +84,14 @@ class Recipe:
         mirror: whether to add each face's mirror image.
         lfw: how many LFW faces to add, drawn with replacement after mirroring, or ``"all"``.
         framing: the part of an LFW portrait to use: ``"head"``, ``"tight"`` or ``"whole"``.
-        augment: how many randomly disturbed copies of the faces to add.
+        augment: how many augmented copies of the faces to add.
         balance: whether to resample the positives to the number of negatives.
     Negatives
         negatives: how many.
         sampling: ``"random"`` places and scales, each scene's top-left ``"corner"``, or a
             ``"grid"`` of windows of the HoG map at three scales.
     SVM
-        lam: λ in ``λ/2·‖w‖² + mean hinge loss``.
+        lam: the regularisation λ in ``λ/2·‖w‖² + mean hinge loss``.
     Hard negatives
         mining: ``"none"``; ``"replace"`` half of the negatives by the hardest detections;
             ``"add"`` every window over the threshold; or add the ``"top"`` few of each scene.
@@ -59,12 +102,22 @@ class Recipe:
         scales: the pyramid's levels. A scale above 1 finds objects smaller than the window.
         step: windows lie ``max(floor(step · min(scale, 1)), 1)`` cells apart.
         padding: how many cells a window may reach beyond the picture's edge.
-        threshold: the lowest score that is listed for a PR curve.
-        overlap: suppression's limit on IoU.
-        centre_rule: whether suppression also drops a box whose centre is in a stronger one.
+        floor: the lowest score that is listed for a PR curve; also given as ``threshold``.
+        overlap: the IoU over which non-maximum suppression (NMS) drops a box.
+        centre_rule: whether NMS also drops a box whose centre is in a stronger one.
         box_scale: the side of the reported box, as a multiple of the window's.
     seed
         fixes every random choice.
+    Your own parts
+        features: in place of HoG, ``features(image, cell_size) -> (rows, columns, channels)``.
+        classifier: an object with ``fit``, and ``decision_function`` or ``predict_proba``. It
+            rescores the linear template's proposals. The floor is then −∞ unless you give one.
+        sampling: may be ``sampling(image, count, size, random) -> boxes``, called for each
+            picture with its share of the negatives, the window's size, and a numpy Generator.
+        suppression: in place of NMS, ``suppression(boxes, scores) -> the indices to keep``.
+
+    >>> hf.Recipe(cell_size=4).but(window=(24, 48)).shape
+    (12, 6, 31)
     """
 
     window: int | tuple[int, int] = 36
@@ -78,7 +131,7 @@ class Recipe:
     augment: int = 0
     balance: bool = False
     negatives: int = 20_000
-    sampling: str = "random"
+    sampling: str | Callable[..., Any] = field(default="random", hash=False)
     lam: float = 0.0025
     mining: str = "none"
     mining_threshold: float = 0.0
@@ -87,28 +140,33 @@ class Recipe:
     scales: tuple[float, ...] = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1)
     step: int = 1
     padding: int = 1
-    threshold: float = -1.5
-    overlap: float = 0.3
+    floor: float = -1.5
+    overlap: float = DEFAULT_IOU
     centre_rule: bool = True
     box_scale: float = 1.0
     seed: int = 0
+    features: FeatureFunction | None = field(default=None, hash=False)
+    classifier: Any = field(default=None, hash=False)
+    suppression: Callable[..., Any] | None = field(default=None, hash=False)
 
     def __post_init__(self) -> None:
-        for field in dataclasses.fields(self):
-            object.__setattr__(self, field.name, _plain(getattr(self, field.name)))
+        for name, value in list(vars(self).items()):
+            counts = name in (*COUNTS, "window", "cell_size", "orientations", "lfw")
+            object.__setattr__(self, name, _plain(value, counts))
         self._check_window()
+        if self.suppression is not None:
+            require_call("suppression", self.suppression, "boxes", "scores")
+        if callable(self.sampling):
+            require_call("sampling", self.sampling, "image", "count", "size", "random")
         for name, choices in CHOICES.items():
-            if getattr(self, name) not in choices:
+            own = name == "sampling" and callable(self.sampling)
+            if not own and getattr(self, name) not in choices:
                 raise HogfaceError(f"{name} must be one of {choices}, not {getattr(self, name)!r}")
         for name in ("caltech", "mirror", "balance", "centre_rule"):
             if getattr(self, name) not in (True, False):
                 raise HogfaceError(f"{name} must be True or False, not {getattr(self, name)!r}")
-        for name in ("negatives", "mining_top"):
-            require_whole(name, getattr(self, name), 1)
-        for name in ("augment", "mining_rounds", "seed"):
-            require_whole(name, getattr(self, name), 0)
-        require_whole("step", self.step, 1, 10_000)
-        require_whole("padding", self.padding, 0, 64)
+        for name, limits in COUNTS.items():
+            require_whole(name, getattr(self, name), *limits)
         if self.lfw != "all":
             require_whole('lfw, unless it is "all",', self.lfw, 0)
         if not (self.caltech or self.lfw):
@@ -119,31 +177,47 @@ class Recipe:
         for name, value in positive + [("each scale", scale) for scale in self.scales]:
             if not (isinstance(value, Real) and 0 < value < math.inf):
                 raise HogfaceError(f"{name} must be a number above 0, not {value!r}")
-        for name in ("threshold", "mining_threshold"):
-            if not isinstance(value := getattr(self, name), Real) or math.isnan(value):
-                raise HogfaceError(f"{name} must be a number, not {value!r}")
+        for name in ("floor", "mining_threshold"):
+            require_number(name, getattr(self, name))
 
     def _check_window(self) -> None:
-        cell = Hog(self.cell_size, self.orientations, self.variant).cell_size  # which checks them
+        cell = self.hog.cell_size  # which checks them
         if len(self.size) != 2:
             raise HogfaceError(f"window must be one side or (width, height), not {self.window}")
         for side in self.size:
             require_whole("window", side, 3, 1024)
-            if side % cell:
-                raise HogfaceError(
-                    f"a window side of {side} px is not a whole number of {cell} px cells: "
-                    f"change the window too, for example to {max(round(side / cell), 1) * cell}"
-                )
+        if (near := whole_cells(self.window, cell)) != self.window:
+            raise HogfaceError(
+                f"a window of {self.window} px is not a whole number of {cell} px cells: change "
+                f"both at once, as in but(cell_size={cell}, window={near})"
+            )
         if (features := math.prod(self.shape)) > MAX_FEATURES:
             raise HogfaceError(
                 f"a window would have {features:,} features, and the limit is {MAX_FEATURES:,}: "
                 "use larger cells, a smaller window or fewer orientations"
             )
 
-    @property
+    @functools.cached_property
     def hog(self) -> Hog:
-        """The features."""
-        return _checked_hog(self.cell_size, self.orientations, self.variant)
+        """The recipe's choice of HoG."""
+        return Hog(self.cell_size, self.orientations, self.variant)
+
+    @functools.cached_property
+    def descriptor(self) -> Hog | OwnFeatures:
+        """What turns pixels into features: the `hog`, unless there are `features` of your own."""
+        if self.features is None:
+            return self.hog
+        return OwnFeatures(self.features, self.cell_size, self.size)
+
+    @property
+    def threshold(self) -> float:
+        """The `floor`."""
+        return self.floor
+
+    @property
+    def halo(self) -> int:
+        """The margin, in pixels, with which a patch's features equal its window's in a scan."""
+        return HALO * self.cell_size
 
     @property
     def size(self) -> tuple[int, int]:
@@ -153,7 +227,8 @@ class Recipe:
     @property
     def shape(self) -> tuple[int, int, int]:
         """The template's ``(rows, columns, channels)``."""
-        return self.size[1] // self.cell_size, self.size[0] // self.cell_size, self.hog.channels
+        columns, rows = map(self.descriptor.cells, self.size)
+        return rows, columns, self.descriptor.channels
 
     def step_at(self, scale: float) -> int:
         """The cells between neighbouring windows at `scale`. Levels above 1 step as 1 does."""
@@ -161,7 +236,8 @@ class Recipe:
 
     def but(self, **changes: Any) -> "Recipe":
         """This recipe with some parameters changed."""
-        names = [field.name for field in dataclasses.fields(self)]
+        changes = _completed(changes, had_classifier=self.classifier is not None)
+        names = [one.name for one in dataclasses.fields(self)]
         for name in changes.keys() - names:
             near = difflib.get_close_matches(name, names) or names
             raise HogfaceError(f"a recipe has no parameter {name!r}; try {', '.join(near)}")
@@ -169,17 +245,26 @@ class Recipe:
 
     def for_training(self) -> "Recipe":
         """This recipe less all that cannot affect the template, so that recipes can share one."""
-        unused = ["step", "threshold", "box_scale"]
+        unused = ["step", "floor", "box_scale"]
         if self.mining == "none" or self.mining_rounds == 0:
             unused += ["mining", "mining_threshold", "mining_top", "mining_rounds"]
-            unused += ["scales", "padding", "overlap", "centre_rule"]
+            unused += ["scales", "padding", "overlap", "centre_rule", "suppression"]
         if not self.lfw:
             unused += ["framing"]
         return self.but(**{name: getattr(Recipe, name) for name in unused})
 
 
-def _plain(value: Any) -> Any:
+def whole_cells(window: Any, cell_size: int) -> Any:
+    """The nearest window, as one side or two, that is a whole number of cells."""
+    if isinstance(window, tuple):
+        return tuple(whole_cells(side, cell_size) for side in window)
+    return max(round(window / cell_size), 1) * cell_size
+
+
+def _plain(value: Any, counts: bool) -> Any:
     """numpy's numbers as Python's and lists as tuples, so that recipes hash, compare and save."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
-    return tuple(map(_plain, value)) if isinstance(value, list | tuple) else value
+    if isinstance(value, list | tuple):
+        return tuple(_plain(part, counts) for part in value)
+    return as_count(value) if counts else value

@@ -10,6 +10,7 @@ from .._support.errors import HogfaceError
 from .._support.threads import in_threads
 from ..vision.boxes import Detections, moved, resized
 from ..vision.hog import Hog
+from ..vision.own_features import OwnFeatures
 from ..vision.pyramid import Pyramid, as_size
 from .scorers import Network, Scorer
 
@@ -23,7 +24,7 @@ class Crop:
     ``(width, height)`` pixels, and describes that with `hog`."""
 
     size: tuple[int, int] = (36, 36)
-    hog: Hog = Hog()  # noqa: RUF009 (frozen, so safe to share)
+    hog: Hog | OwnFeatures = Hog()  # noqa: RUF009 (frozen, so safe to share)
     context: float = 1.0
 
     def __post_init__(self) -> None:

@@ -21,6 +21,7 @@ from ..detection.stages import Crop, Stage
 from ..formats.scenes import Scene
 from .mining import hard_negatives
 from .rounds import examples
+from .sampling import margin_of
 from .svm import train_svm
 
 #: A stage gets at least this share of the first stage's number of negatives. If too few windows
@@ -54,7 +55,7 @@ class Cascade:
         stages = len(self.stages) if stages is None else stages
         require_whole("stages", stages, 1, len(self.stages))
         first, *later = (stage.linear for stage in self.stages[:stages])
-        view = Crop(self.recipe.size, self.recipe.hog) if recut else None
+        view = Crop(self.recipe.size, self.recipe.descriptor) if recut else None
         chain = (Stage(one, -math.inf if one is later[-1] else 0.0, view) for one in later)
         return Detector(self.recipe, first, tuple(chain), propose_above=0.0)
 
@@ -80,6 +81,8 @@ def cascade_stages(
     """
     if not 0 <= lose < 1:
         raise HogfaceError(f"lose is a share of the faces, from 0 to under 1, not {lose}")
+    if recipe.classifier is not None:
+        raise HogfaceError("every stage of this cascade is a linear SVM: leave the classifier out")
     if not weights:
         raise HogfaceError("a cascade needs at least one stage")
     for count in weights:
@@ -87,7 +90,7 @@ def cascade_stages(
             require_whole("a stage's number of weights", count, 1)
 
     most, fewest = len(negatives), math.ceil(FEWEST * len(negatives))
-    margin = (negatives.shape[1] - recipe.size[1]) // 2
+    margin = margin_of(negatives, recipe)
     negatives = np.random.default_rng([recipe.seed, 3]).permutation(negatives)
     stages: tuple[TrainedStage, ...] = ()
     survivors = negatives

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._support.arrays import Boxes, Floats, Integers, Pixels
-from .._support.errors import require_whole
+from .._support.errors import as_count, require_whole
 from .._support.progress import progress
 from .._support.threads import in_threads, libraries_on_one_thread
 from ..detection.detector import Detector
+from ..detection.own_detectors import DetectorLike, OwnDetector, as_detector
+from ..formats.arguments import as_scenes
 from ..formats.scenes import Scene
 from ..vision.boxes import Detections
 from .sampling import clear_of_objects, cut_patches
@@ -35,7 +37,7 @@ class Mined:
 
 
 def hard_negatives(
-    detector: Detector,
+    detector: DetectorLike,
     scenes: Sequence[Scene],
     threshold: float = 0.0,
     limit: int = MOST_MINED,
@@ -49,13 +51,15 @@ def hard_negatives(
     Patches get a `margin` of their surroundings, in pixels. Only the hardest so far are kept
     while scanning, so memory does not grow with the number of scenes.
     """
+    detector, scenes = as_detector(detector), as_scenes(scenes)
+    limit, per_picture = as_count(limit), as_count(per_picture)
     hardest, picture = hardest_windows(detector, scenes, threshold, limit, per_picture, suppress)
     patches = cut_patches(scenes, hardest.boxes, picture, detector.recipe.size, margin)
     return Mined(patches, hardest.scores, hardest.boxes, picture)
 
 
 def hardest_windows(
-    detector: Detector,
+    detector: Detector | OwnDetector,
     scenes: Sequence[Scene],
     threshold: float,
     limit: int,
@@ -68,11 +72,12 @@ def hardest_windows(
         require_whole("per_picture", per_picture, 1)
 
     def mistakes(scene: Scene) -> Detections:
-        found = detector.candidates(scene.image, threshold, threads=1)
+        scan = detector.windows if isinstance(detector, Detector) else detector.detect
+        found = scan(scene.image, threshold, threads=1)
         found = found[clear_of_objects(found.boxes, scene)]
-        if suppress:
-            found = found.suppressed(detector.recipe.overlap, detector.recipe.centre_rule)
-        return found[_strongest(found, per_picture or limit)]
+        if suppress and isinstance(detector, Detector):
+            found = detector.suppress(found)
+        return found.strongest(per_picture or limit)
 
     hardest, picture = Detections.join([]), np.empty(0, int)
     with libraries_on_one_thread:
@@ -81,10 +86,6 @@ def hardest_windows(
             hardest = Detections.join([hardest, found])
             picture = np.append(picture, np.full(len(found), index))
             if len(hardest) > 2 * limit or index == len(scenes) - 1:
-                kept = _strongest(hardest, limit)
+                kept = np.argsort(-hardest.scores, kind="stable")[:limit]
                 hardest, picture = hardest[kept], picture[kept]
     return hardest, picture
-
-
-def _strongest(found: Detections, count: int) -> Integers:
-    return np.argsort(-found.scores, kind="stable")[:count]

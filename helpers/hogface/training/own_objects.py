@@ -130,7 +130,7 @@ def plan_for(
         mining_threshold=-0.7,
         scales=_scales(first_scale),
         padding=min(2, min(window) // CELL // 3),
-        threshold=-3 if networks else -1.2,
+        floor=-3 if networks else -1.2,
         seed=seed,
     )
     # Turning a long object moves its ends far, so it is turned less.

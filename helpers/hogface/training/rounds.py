@@ -1,22 +1,24 @@
 """From patches to a detector: describe them, fit, mine the mistakes, and fit again."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from .._support.arrays import Floats, Integers, Pixels
-from .._support.errors import HogfaceError
 from .._support.threads import in_threads
-from ..course.datasets.patches import resample
 from ..detection.detector import Detector
 from ..detection.recipe import Recipe
+from ..detection.stages import Stage
 from ..formats.scenes import Scene
 from .mining import MOST_MINED, Mined, hard_negatives
+from .sampling import check_room, margin_of, resample
 from .svm import train_svm
 
-#: The most memory that the features of a training set may take, in bytes.
-MAX_BYTES = 4e9
+#: A recipe's own classifier sees the windows that the template scores over this.
+PROPOSE_ABOVE = -0.5
 
 #: Turns features and labels into a detector.
 Learner = Callable[[Floats, Integers], Detector]
@@ -36,35 +38,30 @@ def examples(recipe: Recipe, positives: Pixels, *negatives: Pixels) -> tuple[Flo
     A patch that is larger than the window has its outer cells trimmed off.
     """
     groups = [positives, *negatives]
-    shape = sum(map(len, groups)), int(np.prod(recipe.shape))
-    if 4 * shape[0] * shape[1] > MAX_BYTES:
-        raise HogfaceError(
-            f"{shape[0]:,} examples of {shape[1]:,} features would take over {MAX_BYTES / 1e9:.0f} "
-            "GB: use fewer examples, larger cells or a smaller window"
-        )
-    features = np.empty(shape, np.float32)
+    count = sum(map(len, groups))
+    check_room(recipe, count)
+    features = np.empty((count, math.prod(recipe.shape)), np.float32)
     chunks = [group[i : i + 256] for group in groups for i in range(0, len(group), 256)]
     starts = np.cumsum([0, *map(len, chunks)])
 
     def describe(index: int) -> None:
-        trim = _spare_cells(recipe, chunks[index])
-        features[starts[index] : starts[index + 1]] = recipe.hog.describe(chunks[index], trim)
+        trim = margin_of(chunks[index], recipe) // recipe.cell_size
+        rows = slice(starts[index], starts[index + 1])
+        features[rows] = recipe.descriptor.describe(chunks[index], trim)
 
     list(in_threads(describe, range(len(chunks))))
     return features, np.where(np.arange(len(features)) < len(positives), 1, -1)
 
 
-def _spare_cells(recipe: Recipe, patches: Pixels) -> int:
-    """How many cells the patches have beyond the window, on every side."""
-    if patches.ndim == 3:
-        spare = (patches.shape[1] - recipe.size[1]) // (2 * recipe.cell_size)
-        inner = tuple(recipe.hog.cells(side) - 2 * spare for side in patches.shape[1:])
-        if spare >= 0 and inner == recipe.shape[:2]:
-            return spare
-    raise HogfaceError(
-        f"patches of shape {patches.shape[1:]} do not fit a window {recipe.size[1]} px high and "
-        f"{recipe.size[0]} px wide: cut them with the same recipe"
-    )
+def fit_detector(recipe: Recipe, features: Floats, labels: Integers) -> Detector:
+    """A linear SVM as the template, and after it the recipe's own classifier if it has one."""
+    template = train_svm(features, labels, recipe.lam, recipe.seed)
+    if recipe.classifier is None:
+        return Detector(recipe, template)
+    from .classifiers import fit_scorer  # scikit-learn takes a second to load
+
+    stage = Stage(fit_scorer(recipe.classifier, features, labels, recipe.seed))
+    return Detector(recipe, template, (stage,), propose_above=PROPOSE_ABOVE)
 
 
 def training_rounds(
@@ -76,13 +73,9 @@ def training_rounds(
 ) -> Iterator[Round]:
     """Train, then mine `scenes` and train again as often as the recipe says.
 
-    `learn` defaults to the linear SVM. What is mined in one round is kept for the later ones.
+    `learn` defaults to `fit_detector`. What is mined in one round is kept for the later ones.
     """
-
-    def linear_svm(features: Floats, labels: Integers) -> Detector:
-        return Detector(recipe, train_svm(features, labels, recipe.lam, recipe.seed))
-
-    learn = learn or linear_svm
+    learn = learn or partial(fit_detector, recipe)
     detector = learn(*examples(recipe, positives, negatives))
     yield Round(detector, None)
 
@@ -96,7 +89,7 @@ def training_rounds(
             limit=half if recipe.mining == "replace" else MOST_MINED,
             per_picture=recipe.mining_top if recipe.mining == "top" else None,
             suppress=recipe.mining != "add",
-            margin=(positives.shape[1] - recipe.size[1]) // 2,  # cut as the positives were
+            margin=margin_of(positives, recipe),  # cut as the positives were
         )
         if len(mined):  # otherwise there is nothing new to learn
             hard.append(mined.patches)

@@ -1,5 +1,6 @@
-"""The negative examples: three ways to sample windows that hold no object."""
+"""The negative examples: ways to sample windows that hold no object, and cutting them out."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,57 +8,84 @@ import numpy as np
 from .._support.arrays import Boxes, Integers, Mask, Pixels
 from .._support.errors import HogfaceError
 from .._support.threads import in_threads
-from ..course.datasets.loading import affordable, load_scenes
 from ..detection.recipe import Recipe
+from ..formats.arguments import as_scenes
 from ..formats.scenes import Scene
-from ..vision.boxes import boxes_around, centres, iou, share_inside, sizes
-from ..vision.hog import HALO
+from ..vision.boxes import DEFAULT_IOU, as_boxes, boxes_around, centres, iou, share_inside, sizes
 from ..vision.pyramid import Pyramid
 
 GRID_SCALES = (1.0, 0.8, 0.64)
 
-#: A window that overlaps an object by this IoU would be a hit, so it is no negative.
-CLEAR = 0.3
+#: The most memory that a training set's features, or its patches, may take, in bytes.
+MAX_BYTES = 4e9
 
 
-def negative_patches(recipe: Recipe, scenes: Sequence[Scene] | None = None) -> Pixels:
-    """The recipe's negatives, from the non-face scenes unless others are given.
+def check_room(recipe: Recipe, count: int) -> None:
+    """Refuse so many examples, before any is made, if they would not fit in memory."""
+    features = math.prod(recipe.shape)
+    if count * max(4 * features, math.prod(recipe.size)) > MAX_BYTES:
+        raise HogfaceError(
+            f"{count:,} examples of {features:,} features would take over {MAX_BYTES / 1e9:.0f} "
+            "GB: use fewer examples, larger cells or a smaller window"
+        )
 
-    ``"grid"`` patches come with two cells of their surroundings on every side. With those their
-    features equal the windows of the scene's HoG map, which is what that recipe trains on.
+
+def sample_negatives(recipe: Recipe, scenes: Sequence[Scene]) -> Pixels:
+    """The recipe's negatives from those scenes, as ``(n, height, width)`` patches.
+
+    ``"grid"`` patches come with the recipe's halo on every side. With that their features equal
+    the windows of the scene's HoG map, which is what that recipe trains on.
     """
-    count = affordable(recipe.negatives) if scenes is None else recipe.negatives
-    scenes = load_scenes("non-face") if scenes is None else scenes
-    boxes, picture = negative_boxes(recipe, scenes, count)
-    margin = HALO * recipe.cell_size if recipe.sampling == "grid" else 0
-    return cut_patches(scenes, boxes, picture, recipe.size, margin)
+    scenes, grid = as_scenes(scenes), recipe.sampling == "grid"
+    if not grid:  # a grid has only so many windows, however many are asked for
+        check_room(recipe, recipe.negatives)
+    boxes, picture = negative_boxes(recipe, scenes, recipe.negatives)
+    check_room(recipe, len(boxes))
+    return cut_patches(scenes, boxes, picture, recipe.size, margin=recipe.halo if grid else 0)
 
 
 def negative_boxes(recipe: Recipe, scenes: Sequence[Scene], count: int) -> tuple[Boxes, Integers]:
     """Where up to `count` negatives lie: their boxes, and the index of each one's scene."""
     if not len(scenes):
         raise HogfaceError("there are no pictures to take negatives from")
-    random, window = np.random.default_rng([recipe.seed, 1]), np.array(recipe.size, float)
-    shares = random.multinomial(count, np.full(len(scenes), 1 / len(scenes)))
+    random = np.random.default_rng([recipe.seed, 1])
+    shares = random.multinomial(count, np.full(len(scenes), 1 / len(scenes))).tolist()
     found = []
     for scene, share in zip(scenes, shares, strict=True):
-        extent = np.array(scene.image.shape[::-1])
-        if (extent < window).any():
-            boxes = np.empty((0, 4))
-        elif recipe.sampling == "corner":
-            boxes = np.tile([0, 0, *window], (share, 1))
-        elif recipe.sampling == "grid":
-            boxes = np.vstack([_tiles(extent, window / scale) for scale in GRID_SCALES])
-        else:
-            size = window / random.uniform((window / extent).max(), 1, (share, 1))
-            corner = random.uniform(0, 1, size.shape) * (extent - size)
-            boxes = np.hstack([corner, corner + size])
+        boxes = _sample(recipe, scene.image, share, random)
         found.append(boxes[clear_of_objects(boxes, scene)])
     picture = np.repeat(np.arange(len(scenes)), [len(boxes) for boxes in found])
     if not len(picture):
-        raise HogfaceError("the pictures have no room for a window that holds no object")
+        raise HogfaceError("the sampling found no room for a window that holds no object")
     chosen = np.sort(random.permutation(len(picture))[:count])
     return np.vstack(found)[chosen], picture[chosen]
+
+
+def _sample(recipe: Recipe, image: Pixels, count: int, random: np.random.Generator) -> Boxes:
+    """One picture's windows."""
+    extent, window = np.array(image.shape[::-1]), np.array(recipe.size, float)
+    if (extent < window).any():
+        return np.empty((0, 4))
+    if callable(recipe.sampling):
+        return _checked(recipe.sampling(image, count, recipe.size, random) if count else [], extent)
+    if recipe.sampling == "corner":
+        return np.tile([0, 0, *window], (count, 1))
+    if recipe.sampling == "grid":
+        return np.vstack([_tiles(extent, window / scale) for scale in GRID_SCALES])
+    size = window / random.uniform((window / extent).max(), 1, (count, 1))
+    corner = random.uniform(0, 1, size.shape) * (extent - size)
+    return np.hstack([corner, corner + size])
+
+
+def _checked(chosen: Boxes | list[Boxes], extent: Integers) -> Boxes:
+    wanted = "sampling(image, count, size, random) must return the windows' boxes"
+    try:
+        boxes = as_boxes(chosen)
+    except HogfaceError as error:
+        raise HogfaceError(f"{wanted}: {error}") from None
+    if not ((sizes(boxes) > 0) & (boxes[:, :2] < extent) & (boxes[:, 2:] > 0)).all():
+        raise HogfaceError(f"{wanted}: x0, y0, x1, y1 in the picture, with x0 < x1 and y0 < y1")
+    return boxes
 
 
 def _tiles(extent: Integers, size: Boxes) -> Boxes:
@@ -67,7 +95,7 @@ def _tiles(extent: Integers, size: Boxes) -> Boxes:
 
 def clear_of_objects(boxes: Boxes, scene: Scene) -> Mask:
     """Which boxes could serve as negatives: those that are no object, ignored or not."""
-    near = iou(boxes, np.vstack([scene.boxes, scene.ignored])) >= CLEAR
+    near = iou(boxes, np.vstack([scene.boxes, scene.ignored])) >= DEFAULT_IOU
     return np.hstack([near, share_inside(boxes, scene.ignored) > 0.5]).sum(axis=1) == 0
 
 
@@ -86,3 +114,22 @@ def cut_patches(
 
     list(in_threads(cut, np.unique(picture).tolist()))
     return patches
+
+
+def margin_of(patches: Pixels, recipe: Recipe) -> int:
+    """The whole cells that the patches have beyond the window on every side, in pixels."""
+    if patches.ndim == 3:
+        cell = recipe.cell_size
+        margin = (patches.shape[1] - recipe.size[1]) // (2 * cell) * cell
+        inner = [recipe.hog.cells(side - 2 * margin) * cell for side in patches.shape[1:]]
+        if margin >= 0 and tuple(inner[::-1]) == recipe.size:
+            return int(margin)
+    raise HogfaceError(
+        f"patches of shape {patches.shape[1:]} do not fit a window {recipe.size[1]} px high and "
+        f"{recipe.size[0]} px wide: cut them with the same recipe"
+    )
+
+
+def resample(patches: Pixels, count: int, random: np.random.Generator) -> Pixels:
+    """Exactly `count` of the patches, none of them repeated more often than it must be."""
+    return patches[np.resize(random.permutation(len(patches)), count)]

@@ -43,12 +43,12 @@ def train_svm(features: Floats, labels: ArrayLike, lam: float = 0.0025, seed: in
         raise HogfaceError("the features hold NaN or infinity")
 
     random = np.random.default_rng(seed)
-    weights, pulls = np.zeros(len(mean) + 1, np.float32), np.zeros(len(rows))
+    weights, alphas = np.zeros(len(mean) + 1, np.float32), np.zeros(len(rows))
     everyone = active = np.arange(len(rows))
     visits, limit = 0, 1 / (lam * len(rows))
     while visits < MAX_PASSES * len(rows):
         active, errors = random.permutation(active), np.empty(len(active))
-        _descend(rows, mean, signs, active, limit, pulls, weights, errors)
+        _descend(rows, mean, signs, active, limit, alphas, weights, errors)
         visits += len(active)
         if errors.max() > TOLERANCE:
             # Most examples are far from the margin and will stay so: leave them out for now.
@@ -67,13 +67,13 @@ def _descend(
     signs: Floats,
     order: Integers,
     limit: float,
-    pulls: Floats,
+    alphas: Floats,
     weights: Floats,
     errors: Floats,
 ) -> None:
-    """Visit the examples in `order`, and give each the pull that brings it to the margin.
+    """Visit the examples in `order`, and give each the dual coefficient that puts it on the margin.
 
-    The weights are always ``Σ pull · y · x``, with each pull between 0 and `limit`. `errors`
+    The weights are always ``Σ alpha · y · x``, with each alpha between 0 and `limit`. `errors`
     gets each example's distance from the margin, negative if it is rightly there.
     """
     for visit in range(len(order)):
@@ -83,11 +83,11 @@ def _descend(
             score += weights[k] * (row[k] - mean[k])
             length += (row[k] - mean[k]) * (row[k] - mean[k])
         shortfall = 1 - signs[example] * (score + weights[-1] * CONSTANT)
-        pull = min(max(pulls[example] + shortfall / (length + CONSTANT**2), 0.0), limit)
-        change = np.float32((pull - pulls[example]) * signs[example])
+        alpha = min(max(alphas[example] + shortfall / (length + CONSTANT**2), 0.0), limit)
+        change = np.float32((alpha - alphas[example]) * signs[example])
         errors[visit] = abs(shortfall) if change != 0 else -abs(shortfall)
         if change != 0:
-            pulls[example] = pull
+            alphas[example] = alpha
             for k in range(len(row)):
                 weights[k] += change * (row[k] - mean[k])
             weights[-1] += change * CONSTANT

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +10,10 @@ from numpy.typing import ArrayLike
 from .._support.arrays import Boxes, Floats, Integers, Mask
 from .._support.compiling import kernel
 from .._support.errors import HogfaceError
+
+#: Two boxes that overlap by this IoU show the same object: the default for a true positive, for
+#: non-maximum suppression, and for what is too near an object to be a negative.
+DEFAULT_IOU = 0.3
 
 #: No corner lies this far out. Much further, sums would overflow and spoil suppression's grid.
 FAR = 1e100
@@ -21,17 +26,27 @@ class Detections:
     boxes: Boxes
     scores: Floats
 
+    def __post_init__(self) -> None:
+        if not (isinstance(self.boxes, np.ndarray) and isinstance(self.scores, np.ndarray)):
+            object.__setattr__(self, "boxes", as_boxes(self.boxes))
+            object.__setattr__(self, "scores", np.array(self.scores, np.float64, ndmin=1))
+
     def __len__(self) -> int:
         return len(self.scores)
 
-    def __getitem__(self, which: slice | Mask | Integers) -> "Detections":
-        return Detections(self.boxes[which], self.scores[which])
+    def __getitem__(self, which: int | slice | Mask | Integers) -> "Detections":
+        rows = [which] if isinstance(which, int | np.integer) else which
+        return Detections(self.boxes[rows], self.scores[rows])
+
+    def strongest(self, count: int | None = None) -> "Detections":
+        """The `count` with the highest scores, or all, strongest first."""
+        return self[np.argsort(-self.scores, kind="stable")[:count]]
 
     def above(self, threshold: float) -> "Detections":
         """Those that score more than `threshold`."""
         return self[self.scores > threshold]
 
-    def suppressed(self, overlap: float = 0.3, centre_rule: bool = True) -> "Detections":
+    def suppressed(self, overlap: float = DEFAULT_IOU, centre_rule: bool = True) -> "Detections":
         """Those that `suppress` keeps, strongest first."""
         return self[suppress(self.boxes, self.scores, overlap, centre_rule)]
 
@@ -53,9 +68,35 @@ class Detections:
         return table.assign(score=self.scores).to_html(max_rows=12, float_format="{:.4g}".format)
 
 
+def as_detections(found: Any, name: str = "detections") -> Detections:
+    """`Detections` or a ``(boxes, scores)`` pair of arrays or lists, checked, as `Detections`."""
+    wanted = f"{name} must be (boxes, scores): n rows of x0, y0, x1, y1, and n scores"
+    pair = (found.boxes, found.scores) if isinstance(found, Detections) else found
+    if not (isinstance(pair, tuple | list) and len(pair) == 2):
+        size = f" of {len(pair)}" if isinstance(pair, tuple | list) else ""
+        raise HogfaceError(f"{wanted}, not a {type(found).__name__}{size}")
+    try:
+        boxes, scores = as_boxes(pair[0]), np.atleast_1d(pair[1])
+        scores = scores if scores.dtype.kind == "f" else scores.astype(np.float64)
+    except (TypeError, ValueError) as error:
+        raise HogfaceError(f"{wanted} ({error})") from None
+    if scores.shape not in ((len(boxes),), (len(boxes), 1)):
+        raise HogfaceError(f"{wanted}, not {len(boxes)} boxes and scores of shape {scores.shape}")
+    if np.isnan(scores).any():
+        raise HogfaceError("a detection's score is NaN")
+    if not ((abs(boxes) < FAR).all() and (sizes(boxes) >= 0).all()):
+        raise HogfaceError(
+            "boxes must be finite with x0 ≤ x1 and y0 ≤ y1: corners, and not x, y, width, height"
+        )
+    return Detections(boxes, scores.ravel())
+
+
 def as_boxes(boxes: ArrayLike) -> Boxes:
     """One box or many, as an ``(n, 4)`` array."""
-    array = np.asarray(boxes, np.float64)
+    try:
+        array = np.asarray(boxes, np.float64)
+    except (TypeError, ValueError):
+        raise HogfaceError(f"boxes must be rows of x0, y0, x1, y1, not {boxes!r:.60}") from None
     if array.size and (array.ndim not in (1, 2) or array.shape[-1] != 4):
         raise HogfaceError(f"boxes must be rows of x0, y0, x1, y1, not of shape {array.shape}")
     return array.reshape(-1, 4)
@@ -110,24 +151,20 @@ def _intersections(a: Boxes, b: Boxes) -> Floats:
 
 
 def suppress(
-    boxes: ArrayLike, scores: ArrayLike, overlap: float = 0.3, centre_rule: bool = True
+    boxes: ArrayLike, scores: ArrayLike, overlap: float = DEFAULT_IOU, centre_rule: bool = True
 ) -> Integers:
     """Greedy non-maximum suppression: the indices of the boxes to keep, strongest first.
 
     A box goes if its IoU with a stronger kept box exceeds `overlap`, or, by the `centre_rule`,
     if its centre lies inside one. Of two equal scores the earlier is the stronger.
     """
-    array, strength = as_boxes(boxes), np.asarray(scores, np.float64)
-    if strength.shape != (len(array),):
-        raise HogfaceError(f"there are {len(array)} boxes but {strength.size} scores")
-    if np.isnan(strength).any() or not ((abs(array) < FAR).all() and (sizes(array) >= 0).all()):
-        raise HogfaceError("boxes must be finite with x0 ≤ x1 and y0 ≤ y1, and no score may be NaN")
+    found = as_detections((boxes, scores))
     if not overlap >= 0:
         raise HogfaceError(f"overlap is a limit on IoU, from 0 to 1, not {overlap}")
-    order = np.argsort(-strength, kind="stable")
+    order = np.argsort(-found.scores, kind="stable")
     if len(order) < 2:
         return order
-    ranked = array.take(order, axis=0)
+    ranked = found.boxes.take(order, axis=0)
     return order[_keep_greedily(ranked, float(overlap), bool(centre_rule))]
 
 

@@ -68,6 +68,10 @@ class Hog:
             contiguous(stack), *self._settings(stack), self.channels, uoctti
         )
 
+    def map(self, image: Pixels) -> Floats:
+        """One grey picture's ``(rows, columns, channels)``."""
+        return self.planes(image[:, :, None])[..., 0].transpose(1, 2, 0)
+
     def _settings(self, stack: Pixels) -> tuple[tuple[int, int, int], int, tuple[np.float32, ...]]:
         shape = 2 * self.orientations, self.cells(len(stack)), self.cells(stack.shape[1])
         return shape, self.cell_size, _tangents(self.orientations)
@@ -109,8 +113,7 @@ def hog(
     There are ``3 · orientations + 4`` channels for ``"uoctti"`` (31 by default), and
     ``4 · orientations`` for ``"dalaltriggs"``.
     """
-    planes = Hog(cell_size, orientations, variant).planes(as_grey(image)[:, :, None])
-    return planes[..., 0].transpose(1, 2, 0)
+    return Hog(cell_size, orientations, variant).map(as_grey(image))
 
 
 def cell_histograms(image: ArrayLike, cell_size: int = 6, orientations: int = 9) -> Floats:

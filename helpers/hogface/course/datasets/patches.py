@@ -1,13 +1,17 @@
-"""The positive examples that a recipe asks for."""
+"""The examples that a recipe asks for, from the workbook's data."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..._support.arrays import Pixels
 from ...detection.recipe import Recipe
+from ...formats.scenes import Scene
 from ...training.augmentation import augment, with_mirrors
+from ...training.sampling import check_room, resample, sample_negatives
 from ...vision.pyramid import crop
 from .framings import FRAMINGS
-from .loading import affordable, load_faces, load_portraits
+from .loading import affordable, load_faces, load_portraits, load_scenes
 
 
 def lfw_faces(framing: str = "head", size: int | tuple[int, int] = 36) -> Pixels:
@@ -32,13 +36,30 @@ def positive_patches(recipe: Recipe) -> Pixels:
         faces = lfw_faces(recipe.framing, recipe.size)
         faces = with_mirrors(faces) if recipe.mirror else faces
         if recipe.lfw != "all":
-            faces = random.choice(faces, affordable(recipe.lfw))
+            check_room(recipe, recipe.lfw)
+            faces = random.choice(faces, recipe.lfw)
         groups.append(faces)
     faces = np.concatenate(groups)
+    check_room(recipe, max(len(faces) * (1 + recipe.augment), recipe.balance * recipe.negatives))
     faces = np.concatenate([faces, *(augment(faces, seed=random) for _ in range(recipe.augment))])
-    return resample(faces, affordable(recipe.negatives), random) if recipe.balance else faces
+    return resample(faces, recipe.negatives, random) if recipe.balance else faces
 
 
-def resample(patches: Pixels, count: int, random: np.random.Generator) -> Pixels:
-    """Exactly `count` of the patches, none of them repeated more often than it must be."""
-    return patches[np.resize(random.permutation(len(patches)), count)]
+def negative_patches(recipe: Recipe, scenes: Sequence[Scene] | None = None) -> Pixels:
+    """The recipe's negatives, from the non-face scenes unless others are given.
+
+    ``"grid"`` patches have two more cells on every side, which `examples` trims off.
+
+    >>> hf.negative_patches(hf.Recipe(negatives=200)).shape
+    (200, 36, 36)
+    """
+    return sample_negatives(recipe, load_scenes("non-face") if scenes is None else scenes)
+
+
+def training_patches(recipe: Recipe) -> tuple[Pixels, Pixels]:
+    """The positives and negatives that `train` learns from: on practice data, only a share."""
+    if recipe.sampling != "grid":
+        check_room(recipe, recipe.negatives)
+    lfw = recipe.lfw if recipe.lfw == "all" else affordable(recipe.lfw)
+    recipe = recipe.but(negatives=affordable(recipe.negatives), lfw=lfw)
+    return positive_patches(recipe), negative_patches(recipe)

@@ -10,12 +10,10 @@ from ...detection.scorers import Linear
 from ...training.augmentation import with_mirrors
 from ...training.mining import hard_negatives
 from ...training.rounds import examples
-from ...training.sampling import negative_patches
 from ...training.svm import train_svm
-from ...vision.hog import HALO
 from ...vision.pyramid import crop
 from ..datasets.loading import load_portraits, load_scenes
-from ..datasets.patches import positive_patches
+from ..datasets.patches import training_patches
 from .cache import cached
 from .runs import train
 
@@ -28,7 +26,7 @@ def train_again(recipe: Recipe, order: int, passes: int | None = None) -> Detect
     the examples. Otherwise it is the workbook's, which runs to the optimum.
     """
     require_whole("order", order, 0)
-    features, labels = examples(recipe, positive_patches(recipe), negative_patches(recipe))
+    features, labels = examples(recipe, *training_patches(recipe))
     if passes is None:
         return Detector(recipe, train_svm(features, labels, recipe.lam, order))
     require_whole("passes", passes, 1)
@@ -48,9 +46,9 @@ def train_from_map(recipe: Recipe) -> Detector:
         load_scenes("non-face"),
         recipe.mining_threshold,
         per_picture=recipe.mining_top,
-        margin=HALO * recipe.cell_size,
+        margin=recipe.halo,
     ).patches
-    features, labels = examples(recipe, positive_patches(recipe), negative_patches(recipe), mined)
+    features, labels = examples(recipe, *training_patches(recipe), mined)
     return Detector(recipe, train_svm(features, labels, recipe.lam, recipe.seed))
 
 
@@ -59,5 +57,5 @@ def train_framed(recipe: Recipe, box: tuple[float, float, float, float]) -> Dete
     """Train without mining, with this `box` of every LFW portrait as the only positives."""
     faces = np.concatenate([crop(portrait, box, recipe.size) for portrait in load_portraits()])
     faces = with_mirrors(faces) if recipe.mirror else faces
-    features, labels = examples(recipe, faces, negative_patches(recipe))
+    features, labels = examples(recipe, faces, training_patches(recipe)[1])
     return Detector(recipe, train_svm(features, labels, recipe.lam, recipe.seed))

@@ -103,6 +103,6 @@ def _holds_other_code(value: Any) -> bool:
 
     try:
         Inspector(io.BytesIO(), pickle.HIGHEST_PROTOCOL, buffer_callback=lambda _: None).dump(value)
-    except (pickle.PicklingError, TypeError, AttributeError):
+    except Exception:  # an object of the reader's may refuse to be pickled in any way
         return True
     return False

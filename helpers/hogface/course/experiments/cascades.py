@@ -14,9 +14,8 @@ from ...detection.detector import Detector
 from ...detection.recipe import Recipe
 from ...detection.scorers import Linear
 from ...training.linear_cascade import Cascade, cascade_stages
-from ...training.sampling import negative_patches
 from ..datasets.loading import load_scenes
-from ..datasets.patches import positive_patches
+from ..datasets.patches import training_patches
 from .cache import cached
 from .recall import proposal_recall
 from .sweeps import labelled
@@ -36,7 +35,7 @@ def linear_cascade(
     if not isinstance(stages, Sequence):
         require_whole("stages", stages, 1)
         stages = [None] * stages
-    patches = positive_patches(recipe), negative_patches(recipe)
+    patches = training_patches(recipe)
     trained = cascade_stages(recipe, *patches, load_scenes("non-face"), stages, lose)
     return Cascade(recipe, tuple(progress(trained, "Stages", len(stages))))
 

@@ -18,20 +18,16 @@ from ...detection.recipe import Recipe
 from ...detection.scorers import Scorer
 from ...detection.stages import CHUNK, Crop, Stage
 from ...training.classifiers import fit_scorer
-from ...training.rounds import examples, training_rounds
-from ...training.sampling import negative_patches
+from ...training.rounds import PROPOSE_ABOVE, examples, training_rounds
 from ..datasets.loading import load_scenes
-from ..datasets.patches import positive_patches
+from ..datasets.patches import training_patches
 from .cache import cached
 from .reports import DENSE
 from .runs import measure, train
 from .sweeps import labelled
 
 #: ``dense`` with few enough examples for the slowest learner, and with every score listed.
-CONTEST = DENSE.but(negatives=4000, balance=True, threshold=-math.inf)
-
-#: A window is proposed if the linear template scores it over this.
-PROPOSE_ABOVE = -0.5
+CONTEST = DENSE.but(negatives=4000, balance=True, floor=-math.inf)
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +102,7 @@ def _fit(
         seconds.append(time.perf_counter() - start)
         return _detector(scorer, recipe, above, recut)
 
-    positives, negatives = positive_patches(recipe), negative_patches(recipe)
+    positives, negatives = training_patches(recipe)
     *_, last = training_rounds(recipe, positives, negatives, load_scenes("non-face"), learn)
     scorer, sample = last.detector.stages[0].scorer, examples(recipe, negatives[:CHUNK])[0]
     with threadpool_limits(1):
@@ -115,7 +111,7 @@ def _fit(
 
 
 def _detector(scorer: Scorer, recipe: Recipe, above: float | None, recut: bool) -> Detector:
-    stage = Stage(scorer, view=Crop(recipe.size, recipe.hog) if recut else None)
+    stage = Stage(scorer, view=Crop(recipe.size, recipe.descriptor) if recut else None)
     if above is None:
         return Detector(recipe, None, (replace(stage, threshold=0.0),))
     full = recipe.but(negatives=DENSE.negatives, balance=False, mining="none", seed=0)

@@ -6,7 +6,7 @@ from ..._support.progress import progress
 from ..._support.threads import in_threads, libraries_on_one_thread
 from ...detection.detector import Detector
 from ...formats.scenes import Scene
-from ...vision.boxes import iou
+from ...vision.boxes import DEFAULT_IOU, iou
 from ..datasets.loading import load_scenes
 from .cache import cached
 
@@ -31,7 +31,9 @@ def proposal_recall(detector: Detector, threshold: float, on: str = "test") -> P
 
     def count(scene: Scene) -> tuple[int, int]:
         boxes = detector.candidates(scene.image, threshold, threads=1).boxes
-        return len(boxes), sum(bool((iou(face, boxes) >= 0.3).any()) for face in scene.boxes)
+        return len(boxes), sum(
+            bool((iou(face, boxes) >= DEFAULT_IOU).any()) for face in scene.boxes
+        )
 
     scenes = load_scenes(on)
     with libraries_on_one_thread:

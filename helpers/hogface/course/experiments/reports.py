@@ -17,7 +17,7 @@ CORNER = Recipe(
     sampling="corner",
     lam=1e-6,
     scales=geometric_scales(0.9, 12),
-    threshold=-0.5,
+    floor=-0.5,
 )
 
 #: Takes its negatives from a grid over the HoG map. Not stated: their number, and the step.
@@ -27,13 +27,13 @@ GRID = Recipe(
     sampling="grid",
     lam=1e-4,
     scales=geometric_scales(0.8, 8),
-    threshold=0.5,
+    floor=0.5,
 )
 
 #: Detects with a high threshold. It used about 6,000 faces, and we use all 6,713. Not stated:
 #: λ (we take 0.0001, as ``grid`` does), the sampling, and the step.
 STRICT = Recipe(
-    mirror=False, negatives=10_000, lam=1e-4, scales=geometric_scales(0.9, 20), threshold=0.7
+    mirror=False, negatives=10_000, lam=1e-4, scales=geometric_scales(0.9, 20), floor=0.7
 )
 
 #: Tries an RBF kernel and a cascade. It states only a step of 4 px, which is one 4 px cell.

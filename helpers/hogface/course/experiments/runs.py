@@ -8,11 +8,11 @@ import numpy as np
 from ..._support.errors import HogfaceError
 from ...detection.detector import Detector
 from ...detection.evaluation import Evaluation, evaluate
+from ...detection.own_detectors import DetectorLike, OwnDetector, as_detector
 from ...detection.recipe import Recipe
 from ...training.rounds import Round, training_rounds
-from ...training.sampling import negative_patches
 from ..datasets.loading import load_scenes
-from ..datasets.patches import positive_patches
+from ..datasets.patches import training_patches
 from .cache import cached
 
 
@@ -20,7 +20,7 @@ from .cache import cached
 class Run:
     """A `detector`, its `evaluation` on some scenes, and the `seconds` that scanning them took."""
 
-    detector: Detector
+    detector: Detector | OwnDetector
     evaluation: Evaluation
     seconds: float
 
@@ -29,38 +29,53 @@ class Run:
 
 
 def train(recipe: Recipe) -> Detector:
-    """The linear detector that the recipe describes, trained on the workbook's data."""
+    """The detector that the recipe describes, trained on the workbook's data."""
     return train_in_rounds(recipe)[-1].detector
 
 
 def train_in_rounds(recipe: Recipe) -> list[Round]:
     """The detector before mining and after each round of it, with what each round mined."""
+    if not isinstance(recipe, Recipe):
+        raise HogfaceError(
+            f"this trains a Recipe on faces, not a {type(recipe).__name__}: "
+            "for your own labelled pictures, there is train_detector"
+        )
     rounds = _train(recipe.for_training())
     return [replace(one, detector=replace(one.detector, recipe=recipe)) for one in rounds]
 
 
 @cached
 def _train(recipe: Recipe) -> list[Round]:
-    patches = positive_patches(recipe), negative_patches(recipe)
+    patches = training_patches(recipe)
     return list(training_rounds(recipe, *patches, load_scenes("non-face")))
 
 
-def measure(subject: Recipe | Detector, on: str = "test") -> Run:
+def measure(subject: Recipe | DetectorLike, on: str = "test") -> Run:
     """Scan the ``"test"``, ``"validation"`` or ``"training"`` scenes and score them.
 
-    A recipe is trained first. The seconds are those of the scan alone: on every core, with the
-    pictures already decoded.
+    `subject` is a recipe, which is trained first, a detector, a model's name, or a function
+    ``find(image) -> (boxes, scores)``. The seconds are those of the scan alone, with the pictures
+    already decoded: on every core, but for a function, which gets one picture at a time.
     """
-    if on not in ("test", "validation", "training"):
-        raise HogfaceError(f"measure on the 'test' or the 'validation' scenes, not on {on!r}")
-    detector = train(subject) if isinstance(subject, Recipe) else subject
+    check_group(on)
+    detector = train(subject) if isinstance(subject, Recipe) else as_detector(subject)
     return Run(detector, *_scan(detector, on))
 
 
+def check_group(on: str) -> None:
+    """Refuse scenes that cannot be scored, before anything is trained."""
+    if not isinstance(on, str) or on not in ("test", "validation", "training"):
+        raise HogfaceError(
+            f"measure on the 'test' or the 'validation' scenes, not on {on!r:.40}; "
+            "for scenes of your own, use evaluate(detector.detect_all(scenes), scenes)"
+        )
+
+
 @cached
-def _scan(detector: Detector, on: str) -> tuple[Evaluation, float]:
+def _scan(detector: Detector | OwnDetector, on: str) -> tuple[Evaluation, float]:
     scenes = load_scenes(on)
-    detector.detect(np.array(scenes[0].image[:128, :128]), detector.floor)  # loads the kernels
+    if isinstance(detector, Detector):  # load the kernels before the clock starts
+        detector.detect(np.array(scenes[0].image[:128, :128]), detector.floor)
     start = time.perf_counter()
     found = detector.detect_all(scenes)
     seconds = time.perf_counter() - start

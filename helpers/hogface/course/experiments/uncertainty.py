@@ -7,13 +7,16 @@ draws both again, with replacement, many times over. Two detectors are compared 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
 from ..._support.arrays import Floats
-from ..._support.errors import HogfaceError, require_whole
+from ..._support.errors import HogfaceError, as_count, require_whole
 from ...detection.evaluation import WRONG, Evaluation, Verdict, average_precision
+from ...detection.own_detectors import DetectorLike
 from ...detection.recipe import Recipe
+from .runs import Run, measure
 from .sweeps import measure_all
 
 DRAWS = 1000
@@ -22,8 +25,8 @@ DRAWS = 1000
 #: number of objects ``(draws, 1)``.
 Metric = Callable[[Floats, Floats, Floats], Floats]
 
-#: A recipe to run with several seeds, or the evaluations of runs that were made already.
-Subject = Recipe | Evaluation | Sequence[Evaluation]
+#: A recipe to run with several seeds, a detector or function to run once, or finished runs.
+Subject: TypeAlias = Recipe | DetectorLike | Run | Evaluation | Sequence[Run | Evaluation]
 
 
 def ap(hits: Floats, false: Floats, objects: Floats) -> Floats:
@@ -95,12 +98,15 @@ def compare(
 def evaluations(subject: Subject, seeds: int = 3, on: str = "test") -> Sequence[Evaluation]:
     """One evaluation for each seed, counting up from the recipe's own."""
     if isinstance(subject, Recipe):
-        require_whole("seeds", seeds, 1)
+        require_whole("seeds", seeds := as_count(seeds), 1)
         recipes = [subject.but(seed=subject.seed + offset) for offset in range(seeds)]
         return [run.evaluation for run in measure_all(recipes, on)]
-    runs = subject if isinstance(subject, Sequence) else [subject]
+    if not isinstance(subject, Run | Evaluation | list | tuple):
+        subject = measure(subject, on)  # type: ignore[arg-type]
+    given = subject if isinstance(subject, list | tuple) else [subject]
+    runs = [run.evaluation if isinstance(run, Run) else run for run in given]
     if not runs or not all(isinstance(run, Evaluation) for run in runs):
-        raise HogfaceError("give a recipe, or evaluations such as measure(detector).evaluation")
+        raise HogfaceError("give a recipe, a detector, a function, or a list of evaluations")
     return runs
 
 

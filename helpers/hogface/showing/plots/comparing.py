@@ -1,15 +1,14 @@
 """Charts that compare runs: what each costs, and how much of a difference is chance."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...course.datasets.loading import using_practice
-from ...course.experiments.uncertainty import Estimate
-from .style import BLACK, BLUE, MARKERS, ORANGE, frame, label, line_style
+from .style import BLACK, BLUE, MARKERS, ORANGE, Plot, frame, label, line_style
 
 
 def accuracy_against_time(table: pd.DataFrame, by: str, mark: str, title: str) -> Figure:
@@ -29,9 +28,9 @@ def accuracy_against_time(table: pd.DataFrame, by: str, mark: str, title: str) -
 
 
 def intervals(
-    named: Mapping[str, Estimate], title: str, x: str, reported: Mapping[str, float] | None = None
+    named: Mapping[str, Any], title: str, x: str, reported: Mapping[str, float] | None = None
 ) -> Figure:
-    """Each difference with its interval, its seeds, and its `reported` figure if it has one."""
+    """Each `compare` result with its interval, its seeds, and its `reported` figure if it has one."""
     figure, axes = _rows(list(named), title, x)
     rows, found = np.arange(len(named)), list(named.values())
     lows, highs = [one.low for one in found], [one.high for one in found]
@@ -39,7 +38,7 @@ def intervals(
     axes.plot([one.mean for one in found], rows, "o", color=BLUE, label="mean")
     seeds = np.array([(value, row) for row, one in enumerate(found) for value in one.seeds])
     axes.plot(seeds[:, 0], seeds[:, 1] + 0.25, "|", color=BLACK, label="each seed")
-    if reported and not using_practice():
+    if reported and not Plot.stamp:  # a stamped figure is not comparable with a report
         places = [list(named).index(name) for name in reported]
         axes.plot(list(reported.values()), places, "D", color=ORANGE, label="reported")
     figure.legend(loc="outside right center", frameon=False)

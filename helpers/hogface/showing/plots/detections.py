@@ -14,7 +14,7 @@ from matplotlib.patheffects import withStroke
 from ..._support.arrays import Boxes
 from ...detection.evaluation import WRONG, Verdict, judge
 from ...formats.scenes import Scene
-from ...vision.boxes import Detections
+from ...vision.boxes import Detections, as_detections
 from .style import GREEN, RED, SKY, YELLOW, draw_picture, frame
 
 #: Each kind of box differs in its dashes as well as in its colour.
@@ -47,6 +47,7 @@ def overlays(
 
     Where the boxes are few, their `scores` are written beside them.
     """
+    named = {name: (picture, as_detections(found)) for name, (picture, found) in named.items()}
     columns = min(columns, len(named))
     images = [p.image if isinstance(p, Scene) else np.asarray(p) for p, _ in named.values()]
     tallest = max(image.shape[0] / image.shape[1] for image in images)

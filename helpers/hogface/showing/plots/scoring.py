@@ -10,10 +10,10 @@ from matplotlib.image import AxesImage
 from ..._support.arrays import Floats, Pixels
 from ...detection.detector import Detector
 from ...detection.recipe import Recipe
-from ...vision.hog import hog
+from ...vision.images import as_grey
 from .detections import draw_boxes
 from .style import YELLOW, draw_picture, frame
-from .weights import draw_glyphs, edge_strengths
+from .weights import draw_cells
 
 
 def cell_contributions(named: Mapping[str, tuple[Pixels, Floats]], title: str) -> Figure:
@@ -50,10 +50,11 @@ def pipeline(detector: Detector, image: Pixels, title: str) -> Figure:
     """A linear detector's steps on a picture whose face is as large as the window."""
     recipe = detector.recipe
     figure, axes = frame(title, 5, 1, (2, 2.25))
-    cells = hog(image, recipe.cell_size, recipe.orientations, recipe.variant)
+    cells = recipe.descriptor.map(as_grey(image))
     draw_picture(axes[0], image, "1. a picture")
-    draw_glyphs(axes[1], edge_strengths(cells, recipe.hog) ** 2, "2. its edges (HoG)")
-    draw_glyphs(axes[2], edge_strengths(detector.template, recipe.hog), "3. the template, enlarged")
+    kind = "edges (HoG)" if recipe.features is None else "features"
+    draw_cells(axes[1], cells, recipe, f"2. its {kind}", power=2)
+    draw_cells(axes[2], detector.template, recipe, "3. the template, enlarged")
     _draw_scores(axes[3], image, detector.score_map(image), recipe, "4. every window's score")
     draw_picture(axes[4], image, "5. the best window")
     draw_boxes(axes[4], detector.but(scales=[1.0]).detect(image, -np.inf).boxes[:1], YELLOW)

@@ -8,8 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image
 
-from ...course.datasets.loading import using_practice
-
 #: Okabe and Ito's colours, which readers with colour blindness can tell apart.
 BLUE, ORANGE, GREEN, RED, PINK, SKY, YELLOW, BLACK = COLOURS = (
     *("#0072B2", "#E69F00", "#009E73", "#D55E00"),
@@ -21,6 +19,9 @@ MARKERS = "osD^vP"
 
 class Plot(Figure):
     """A figure that shows itself as a cell's value. It needs no pyplot, so it never piles up."""
+
+    #: A warning at the foot of every new figure. A chapter that runs on practice data sets it.
+    stamp = ""
 
     def _repr_png_(self) -> bytes:
         drawn, small = io.BytesIO(), io.BytesIO()
@@ -48,8 +49,8 @@ def frame(
     size = max(each[0] * columns, 0.095 * len(title)), each[1] * rows + 0.35
     figure = Plot(figsize=size, dpi=90, layout="constrained")
     figure.suptitle(title, fontsize=12, parse_math=False)
-    if using_practice():
-        figure.supxlabel("This run uses practice data", fontsize=9, color=RED)
+    if Plot.stamp:
+        figure.supxlabel(Plot.stamp, fontsize=9, color=RED)
     return figure, list(figure.subplots(rows, columns, squeeze=False, **options).flat)
 
 

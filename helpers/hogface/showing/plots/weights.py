@@ -9,8 +9,9 @@ from matplotlib.figure import Figure
 
 from ..._support.arrays import Floats
 from ...detection.detector import Detector
+from ...detection.recipe import Recipe
 from ...vision.hog import Hog
-from .style import frame
+from .style import draw_picture, frame
 
 
 def edge_strengths(cells: Floats, hog: Hog) -> Floats:
@@ -57,9 +58,17 @@ def templates(named: Mapping[str, Detector], title: str, negative: bool = False)
     width = min(10 / len(named), 3.2)
     figure, axes = frame(title, len(named), 1 + negative, (width, width + 0.3))
     for index, (name, detector) in enumerate(named.items()):
-        strengths = edge_strengths(detector.template, detector.recipe.hog)
-        top = float(abs(strengths).max())
-        draw_glyphs(axes[index], strengths, f"{name}: rewards" if negative else name, top)
+        cells, recipe = detector.template, detector.recipe
+        draw_cells(axes[index], cells, recipe, f"{name}: rewards" if negative else name)
         if negative:
-            draw_glyphs(axes[len(named) + index], -strengths, f"{name}: penalises", top)
+            draw_cells(axes[len(named) + index], -cells, recipe, f"{name}: penalises")
     return figure
+
+
+def draw_cells(axes: Axes, cells: Floats, recipe: Recipe, title: str, power: int = 1) -> None:
+    """The positive part of a map or template: HoG as glyphs, other features by their length."""
+    if recipe.features is None:
+        strengths = edge_strengths(cells, recipe.hog) ** power
+        draw_glyphs(axes, strengths, title, float(abs(strengths).max()))
+    else:
+        draw_picture(axes, np.linalg.norm(cells.clip(0), axis=2), title, vmin=0)
