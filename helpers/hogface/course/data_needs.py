@@ -6,6 +6,7 @@ from IPython import get_ipython
 
 from .._support.commands import command
 from .._support.errors import HogfaceError, MissingDataError
+from ..showing.plots.style import Plot
 from .datasets import catalogue
 from .datasets.loading import PRACTICE_SHARE, load_scenes, using_practice
 from .findings import note
@@ -20,6 +21,7 @@ class PassedOver(MissingDataError):
 
 def begin(*sets: str) -> None:
     """Start a chapter: say which data it runs on, and stop now if one of `sets` is missing."""
+    Plot.stamp = "This run uses practice data" if using_practice() else ""
     if using_practice():
         note(
             "This run uses PRACTICE DATA: a hundred small faces pasted onto textures, and one in "

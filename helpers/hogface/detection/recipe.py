@@ -26,14 +26,8 @@ CHOICES: dict[str, tuple[str, ...]] = {
 
 #: What can be changed in a detector that is already trained.
 SCAN_PARAMETERS = (
-    "scales",
-    "step",
-    "padding",
-    "floor",
-    "overlap",
-    "centre_rule",
-    "suppression",
-    "box_scale",
+    *("scales", "step", "padding", "floor"),
+    *("overlap", "centre_rule", "suppression", "box_scale"),
 )
 
 #: The parameters that are whole numbers, and the least and the most that each may be.

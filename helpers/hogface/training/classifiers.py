@@ -52,7 +52,7 @@ def fit_scorer(classifier: Any, features: Floats, labels: Integers, seed: int = 
     model.fit(features, labels)
     if hasattr(model, "decision_function"):
         _check_scores(model.decision_function, features, (), "one score for each row")
-        return model  # type: ignore[no-any-return]
+        return model
     _check_scores(model.predict_proba, features, (2,), "each row's probabilities of −1 and +1")
     return LogOdds(model)
 

@@ -30,7 +30,7 @@ def test_training_from_the_map_adds_the_mined_windows_with_their_surroundings():
     recipe = QUICK.but(mining="top", mining_top=3, mining_threshold=-1)
     scenes = hf.load_scenes("non-face")
     mined = hf.hard_negatives(hf.train(QUICK), scenes, -1, per_picture=3, margin=12).patches
-    patches = hf.positive_patches(recipe), hf.negative_patches(recipe)
+    patches = course.training_patches(recipe)
 
     def trained_with(hard):
         return hf.Detector(recipe, hf.train_svm(*hf.examples(recipe, *patches, hard)))

@@ -30,9 +30,9 @@ def sweep(
     """Train and score every combination of `values`, as changes to the `base` recipe.
 
     ``sweep(DENSE, cell_size=[6, 4], step=[1, 3])`` has four rows. `base` may also be several
-    recipes, detectors or functions by name. A value that is not a list holds for every row, and a dict
-    gives each of its values a name to show. The columns are AP, recall at 10 false positives,
-    the seconds of the scan, and the reported AP if there is one.
+    recipes, detectors or functions by name. A value that is not a list holds for every row, and
+    a dict gives each of its values a name to show. The columns are AP, recall at 10 false
+    positives, the seconds of the scan, and the reported AP if there is one.
 
     Each row is cached as it finishes, so a sweep that is changed or interrupted repeats nothing.
     """

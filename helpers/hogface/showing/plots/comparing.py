@@ -30,7 +30,7 @@ def accuracy_against_time(table: pd.DataFrame, by: str, mark: str, title: str) -
 def intervals(
     named: Mapping[str, Any], title: str, x: str, reported: Mapping[str, float] | None = None
 ) -> Figure:
-    """Each `compare` result with its interval, its seeds, and its `reported` figure if it has one."""
+    """Each `compare` result with its interval, its seeds, and any `reported` figure."""
     figure, axes = _rows(list(named), title, x)
     rows, found = np.arange(len(named)), list(named.values())
     lows, highs = [one.low for one in found], [one.high for one in found]
