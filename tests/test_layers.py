@@ -1,4 +1,6 @@
 import ast
+import importlib
+import pkgutil
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -33,3 +35,12 @@ def test_every_module_is_in_a_layer_and_every_public_name_exists():
     folders = {path.relative_to(PACKAGE).parts[0] for path in PACKAGE.rglob("*.py")}
     assert folders == {*LAYERS, "__init__.py", "__main__.py"}
     assert all(getattr(hogface, name) is not None for name in hogface.__all__)
+
+
+@pytest.mark.parametrize("stub", sorted(PACKAGE.rglob("__init__.pyi")), ids=lambda p: p.parent.name)
+def test_no_lazy_name_is_also_a_modules(stub):
+    """Importing the module would replace the function, and which comes first is chance."""
+    package = importlib.import_module(".".join(stub.parent.relative_to(PACKAGE.parent).parts))
+    modules = {module.name for module in pkgutil.iter_modules(package.__path__)}
+    assert not modules & set(package.__all__)
+    assert all(getattr(package, name) is not None for name in package.__all__)

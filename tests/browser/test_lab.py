@@ -90,7 +90,7 @@ def test_a_mistake_is_one_line_and_a_finished_bar_is_not_saved(page, open_chapte
         "hf.DENSE.but(cell_size=5)"
     )
     choose(page, "Run", "Run Selected Cell and Do not Advance")
-    expect(cell.locator(".progress")).to_be_visible()
+    expect(cell.locator(".jp-OutputArea")).to_contain_text(re.compile(r"Waiting: +\d+%"))
     *before, error = saved_when_finished(page, tmp_path / CHAPTER)[1].outputs
     assert [output.data for output in before] == [{"text/plain": ""}]
     assert error.traceback == [f"HogfaceError: {error.evalue}"]
@@ -129,6 +129,36 @@ def test_move_the_slider_and_upload_pictures(page, open_chapter, tmp_path):
     upload(tmp_path / "large.bmp")
     expect(caption).to_contain_text(re.compile(r"[1-9]\d* of \d+ boxes.*3000×2000 px"))
     expect(picture).to_have_attribute("width", "780")
+
+
+def test_another_model_starts_at_its_own_threshold(page, open_chapter):
+    open_chapter(CHAPTER, 1)
+    cell = page.locator(".jp-Cell.jp-mod-active")
+    cell.locator(".cm-content").fill(
+        "import hogface as hf; from hogface import course; low = hf.load('linear')\n"
+        "high = low.but(floor=20, threshold=31.23)\n"
+        "hf.Explorer(course.photo().image, {'low': low.but(threshold=0.77), 'high': high})"
+    )
+    choose(page, "Run", "Run Selected Cell and Do not Advance")
+    output = cell.locator(".jp-OutputArea")
+    expect(output).to_contain_text("score over 0.77", timeout=PATIENCE)
+    for name, threshold in ("high", "31.23"), ("low", "0.77"):
+        output.get_by_label("model").select_option(name)
+        expect(output.locator(".widget-readout")).to_have_text(threshold)
+        page.wait_for_timeout(1000)  # for the browser to send another value back, if it will
+        expect(output).to_contain_text(f"score over {threshold} ({name}")
+
+
+def test_an_interrupted_sweep_is_one_line_and_leaves_no_bar(page, open_chapter, tmp_path):
+    open_chapter(CHAPTER, 1)
+    cell = page.locator(".jp-Cell.jp-mod-active")
+    cell.locator(".cm-content").fill("import hogface as hf; hf.sweep(hf.DENSE, seed=range(2000))")
+    choose(page, "Run", "Run Selected Cell and Do not Advance")
+    expect(cell.locator(".jp-OutputArea")).to_contain_text("Training:", timeout=PATIENCE)
+    choose(page, "Kernel", "Interrupt Kernel")
+    *before, error = saved_when_finished(page, tmp_path / CHAPTER)[1].outputs
+    assert [output.data for output in before] == [{"text/plain": ""}]
+    assert len(error.traceback) == 1 and "are kept" in error.traceback[0]
 
 
 def saved_when_finished(page, path):

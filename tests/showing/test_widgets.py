@@ -93,3 +93,19 @@ def test_a_file_too_small_for_a_face_is_still_shown(models, shown, tmp_path, siz
     hf.Explorer(tmp_path / "a.png", models)._ipython_display_()
     assert shown["text/plain"].startswith("0 of 0 boxes")
     assert Image.open(io.BytesIO(shown["image/jpeg"])).width <= widgets.SHOWN[0]
+
+
+def test_a_function_and_a_detector_with_no_floor_get_sliders_of_their_own(models, shown):
+    def find(image):
+        return [[10, 10, 50, 50], [60, 60, 90, 90]], [900, 400]
+
+    named = {"linear": models["linear"].but(floor=-np.inf), "mine": find, "broken": lambda _: 1 / 0}
+    explorer = hf.Explorer(course.photo().image, named)
+    explorer._ipython_display_()
+    assert -100 < explorer.threshold.min < -1.5
+    explorer.model.value = "mine"
+    assert shown["text/plain"].startswith("2 of 2 boxes")
+    explorer.threshold.value = 500
+    assert explorer.found.scores.tolist() == [900]
+    explorer.model.value = "broken"
+    assert "ZeroDivisionError" in shown["text/plain"]

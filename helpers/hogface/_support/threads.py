@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cache
 from typing import Any, TypeVar
@@ -15,6 +15,8 @@ from .errors import as_count, require_whole
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_worker = threading.local()
 
 
 def thread_count(threads: int | None = None) -> int:
@@ -30,23 +32,42 @@ def in_threads(
 ) -> Iterator[Result]:
     """Yield ``function(item)`` for each item, in order.
 
-    Only a few items run ahead of the consumer, so memory does not grow with their number.
+    Only a few items run ahead of the consumer, so memory does not grow with their number. If the
+    consumer is interrupted, those stop at their next `checkpoint`.
     """
     threads = thread_count(threads)
     if threads == 1:
-        yield from map(function, items)
+        for item in items:
+            checkpoint()
+            yield function(item)
         return
-    pool = ThreadPoolExecutor(threads)
+    abandoned = threading.Event()
+    signals = (*getattr(_worker, "signals", ()), abandoned)  # our own caller may be abandoned too
+    pool = ThreadPoolExecutor(threads, initializer=setattr, initargs=(_worker, "signals", signals))
     running: deque[Future[Result]] = deque()
     try:
         for item in items:
+            checkpoint()
             running.append(pool.submit(function, item))
             if len(running) > 4 * threads:
                 yield running.popleft().result()
         while running:
+            checkpoint()
             yield running.popleft().result()
     finally:
+        abandoned.set()
         pool.shutdown(cancel_futures=True)
+
+
+def on_a_worker() -> bool:
+    """Whether this is one of the threads of `in_threads`."""
+    return hasattr(_worker, "signals")
+
+
+def checkpoint() -> None:
+    """End this thread's work if nobody waits for it. Ctrl-C itself reaches only the main one."""
+    if any(signal.is_set() for signal in getattr(_worker, "signals", ())):
+        raise CancelledError
 
 
 class _LibrariesOnOneThread:

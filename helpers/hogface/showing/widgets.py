@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from .._support.arrays import Pixels
 from .._support.errors import HogfaceError
 from ..detection.detector import Detector
+from ..detection.own_detectors import DetectorLike, as_detector
 from ..formats.overlay_files import draw_detections
 from ..vision.boxes import Detections
 from ..vision.images import as_grey, read_colour
@@ -27,39 +28,45 @@ SHOWN = 800, 520
 
 MIN_SIZES = (18, 24, 36, 72, 144)
 
+#: Gives a control's label the room that it needs.
+WIDE = {"description_width": "initial"}
+
 
 class Explorer:
     """A picture with its detections, under controls that change them.
 
-    `picture` is a file or an array. It is scanned once for each detector and smallest size, down
-    to the detector's floor, and the slider only chooses among those detections.
+    `picture` is a file or an array, and `detectors` has detectors or plain functions by name. The
+    picture is scanned once for each of them and each smallest size, down to the detector's floor,
+    and the slider only chooses among those detections.
 
     Only the controls are widgets. The picture is an ordinary output that they update, so it
     stays in a saved notebook and in the HTML book.
+
+    >>> len(hf.Explorer(image, {"linear": hf.load("linear")}).found)
+    1
     """
 
-    def __init__(self, picture: str | Path | ArrayLike, detectors: Mapping[str, Detector]) -> None:
-        if not isinstance(detectors, Mapping) or not detectors:
+    def __init__(
+        self, picture: str | Path | ArrayLike, detectors: DetectorLike | Mapping[str, DetectorLike]
+    ) -> None:
+        named = detectors if isinstance(detectors, Mapping) else {"your detector": detectors}
+        if not named:
             raise HogfaceError('name the detectors, as in {"default": hogface.load()}')
-        self._detectors = dict(detectors)
+        self._detectors = {name: as_detector(one) for name, one in named.items()}
         self._outputs: list[tuple[DisplayHandle, DisplayHandle]] = []
         self._open(picture)
 
-        wide = {"style": {"description_width": "initial"}}
         sizes = {"the model's own": 0} | {f"{size} px": size for size in MIN_SIZES}
-        first = "default" if "default" in detectors else next(iter(detectors))
+        first = "default" if "default" in named else next(iter(named))
         self.upload = ipywidgets.FileUpload(accept="image/*,.heic")
-        self.model = ipywidgets.Dropdown(options=list(detectors), value=first, description="model")
-        self.min_size = ipywidgets.Dropdown(options=sizes, description="smallest face", **wide)
-        self.threshold = ipywidgets.FloatSlider(
-            description="threshold", step=0.05, layout={"width": f"min(100%, {SHOWN[0]}px)"}, **wide
-        )
+        self.model = ipywidgets.Dropdown(options=list(named), value=first, description="model")
+        self.min_size = ipywidgets.Dropdown(options=sizes, description="smallest face", style=WIDE)
+        self._slider_box = ipywidgets.VBox()
         self._fit_slider(self._detectors[first].threshold)
 
         self.upload.observe(self._on_upload, "value")
         self.model.observe(self._on_choice, "value")
         self.min_size.observe(self._on_choice, "value")
-        self.threshold.observe(lambda _: self._redraw(), "value")
 
     @property
     def found(self) -> Detections:
@@ -87,14 +94,26 @@ class Explorer:
             if key not in self._scans:
                 self._scans[key] = detector.detect(self.image, detector.floor, self._smallest)
             self._everything, self._problem = self._scans[key], ""
-        except HogfaceError as error:  # raised in a widget's callback, it would reach only the log
-            self._everything, self._problem = Detections.join([]), f"✗ {error}"
-        best = float(self._everything.scores.max(initial=threshold))
-        # In one message, or the browser clamps the old value to the new range and sends that back.
-        with self.threshold.hold_sync(), self.threshold.hold_trait_notifications():
-            self.threshold.min = min(detector.floor, threshold)
-            self.threshold.max = math.floor(best) + 1
-            self.threshold.value = threshold
+        except Exception as error:  # raised in a widget's callback, it would reach only the log
+            cause = error if isinstance(error, HogfaceError) else repr(error)
+            self._everything, self._problem = Detections.join([]), f"✗ {cause}"
+        known = np.append(self._everything.scores, [detector.floor, threshold])
+        known = known[np.isfinite(known)] if np.isfinite(known).any() else np.zeros(1)
+        step = 0.05 if np.ptp(known) > 2 else 0.01
+        start = float(np.clip(threshold, known.min() - step, known.max()))
+        # A new slider, because a browser would clamp the new value to the old slider's range. It
+        # also rounds the value to whole steps from the left end.
+        self.threshold = ipywidgets.FloatSlider(
+            start,
+            min=start - step * math.ceil((start - known.min()) / step + 0.5),
+            max=math.floor(known.max()) + 1,
+            step=step,
+            description="threshold",
+            layout={"width": f"min(100%, {SHOWN[0]}px)"},
+            style=WIDE,
+        )
+        self.threshold.observe(lambda _: self._redraw(), "value")
+        self._slider_box.children = [self.threshold]
 
     def _on_choice(self, change: Any) -> None:
         own = self._detectors[self.model.value].threshold
@@ -103,7 +122,10 @@ class Explorer:
         self._redraw()
 
     def _on_upload(self, change: Any) -> None:
-        for file in change.new:
+        files = change.new
+        if isinstance(files, Mapping):  # as ipywidgets 7 has them, which Colab uses
+            files = [file | {"name": name} for name, file in files.items()]
+        for file in files:
             with tempfile.TemporaryDirectory() as folder:
                 path = Path(folder, "upload")
                 path.write_bytes(file["content"])
@@ -118,12 +140,14 @@ class Explorer:
         if self._problem:
             return self._problem
         height, width = self.image.shape
-        sizes = self._detectors[self.model.value].searched_sizes(self.image.shape, self._smallest)
-        searched = "faces of {:.0f} to {:.0f} px".format(*sizes) if sizes else "no size that fits"
+        detector = self._detectors[self.model.value]
+        sizes = detector.searched_sizes(self.image.shape, self._smallest)
+        searched = ", searched for faces of {:.0f} to {:.0f} px".format(*sizes) if sizes else ""
+        if not sizes and isinstance(detector, Detector):
+            searched = ", too small for any face that it looks for"
         return (
             f"{len(self.found)} of {len(self._everything)} boxes score over "
-            f"{self.threshold.value:.2f} ({self.model.value}; {width}×{height} px, "
-            f"searched for {searched})"
+            f"{self.threshold.value:.2f} ({self.model.value}; {width}×{height} px{searched})"
         )
 
     def _drawn(self) -> dict[str, bytes]:
@@ -150,7 +174,7 @@ class Explorer:
         choices = ipywidgets.HBox(
             [self.upload, self.model, self.min_size], layout={"flex_flow": "row wrap"}
         )
-        display(ipywidgets.VBox([choices, self.threshold]))
+        display(ipywidgets.VBox([choices, self._slider_box]))
         caption, picture = DisplayHandle(), DisplayHandle()
         caption.display({"text/plain": self._caption()}, raw=True)
         picture.display(self._drawn(), metadata=self._size(), raw=True)

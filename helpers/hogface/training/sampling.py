@@ -30,6 +30,12 @@ def check_room(recipe: Recipe, count: int) -> None:
         )
 
 
+def check_negatives(recipe: Recipe) -> None:
+    """`check_room` for the negatives. A grid has only so many, however many are asked for."""
+    if recipe.sampling != "grid":
+        check_room(recipe, recipe.negatives)
+
+
 def sample_negatives(recipe: Recipe, scenes: Sequence[Scene]) -> Pixels:
     """The recipe's negatives from those scenes, as ``(n, height, width)`` patches.
 
@@ -37,8 +43,7 @@ def sample_negatives(recipe: Recipe, scenes: Sequence[Scene]) -> Pixels:
     the windows of the scene's HoG map, which is what that recipe trains on.
     """
     scenes, grid = as_scenes(scenes), recipe.sampling == "grid"
-    if not grid:  # a grid has only so many windows, however many are asked for
-        check_room(recipe, recipe.negatives)
+    check_negatives(recipe)
     boxes, picture = negative_boxes(recipe, scenes, recipe.negatives)
     check_room(recipe, len(boxes))
     return cut_patches(scenes, boxes, picture, recipe.size, margin=recipe.halo if grid else 0)

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from .._support.arrays import Floats, Integers
 from .._support.compiling import contiguous, kernel
 from .._support.errors import HogfaceError
+from .._support.threads import checkpoint
 from ..detection.scorers import Linear
 
 #: The bias is the weight of one more feature with this constant value. The features are centred,
@@ -47,6 +48,7 @@ def train_svm(features: Floats, labels: ArrayLike, lam: float = 0.0025, seed: in
     everyone = active = np.arange(len(rows))
     visits, limit = 0, 1 / (lam * len(rows))
     while visits < MAX_PASSES * len(rows):
+        checkpoint()
         active, errors = random.permutation(active), np.empty(len(active))
         _descend(rows, mean, signs, active, limit, alphas, weights, errors)
         visits += len(active)

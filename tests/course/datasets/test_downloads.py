@@ -312,7 +312,6 @@ def test_changed_bytes_change_the_fingerprint_and_fail_the_thorough_check(home):
     before = catalogue.fingerprint("course")
     write(folder, {FACE: b"first fake"})
     os.utime(folder / FACE, (1, 1))
-    catalogue._fingerprint.cache_clear()  # as in a new process
     assert catalogue.fingerprint("course") != before
     with pytest.raises(HogfaceError, match="expected contents"):
         hogface.download("course")

@@ -1,8 +1,12 @@
+import threading
+import time
+
 import numpy as np
 import pytest
 from sklearn.preprocessing import FunctionTransformer
 
 import hogface as hf
+from hogface._support.threads import in_threads
 from hogface.course.experiments import cache, runs
 
 QUICK = hf.Recipe(scales=[1, 0.6])
@@ -50,8 +54,9 @@ def test_an_interrupted_sweep_loses_no_finished_row(calls, monkeypatch):
         return counting(*args)
 
     monkeypatch.setattr(runs, "evaluate", interrupted)
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt, match=r"after 2 of 3 rows.*are kept") as stop:
         hf.sweep(QUICK, step=[1, 2, 3])
+    assert len(stop.value._render_traceback_()) == 1
     monkeypatch.setattr(runs, "evaluate", counting)
     assert len(hf.sweep(QUICK, step=[1, 2, 3])) == 3
     assert calls == {"training_rounds": 1, "evaluate": 3}
@@ -61,7 +66,7 @@ def test_other_code_or_other_data_is_not_served_from_the_cache(calls, monkeypatc
     hf.train(QUICK)
     monkeypatch.setattr(cache, "_CODE", "edited")
     hf.train(QUICK)
-    monkeypatch.setattr(cache.catalogue, "SETS", {"course": cache.catalogue.SETS["course"]})
+    monkeypatch.setattr(cache.catalogue, "fingerprint", lambda name: "edited")
     hf.train(QUICK)
     assert calls["training_rounds"] == 3
 
@@ -95,8 +100,8 @@ def test_a_readers_own_code_is_never_cached(calls):
     detector = hf.Detector(QUICK, hf.train(QUICK).linear, (hf.Stage(Mine()),))
     hf.measure(detector), hf.measure(detector)
     assert calls["evaluate"] == 2
-    assert cache._holds_other_code(FunctionTransformer(lambda rows: rows))
-    assert not cache._holds_other_code(FunctionTransformer(np.sqrt))
+    assert cache.holds_other_code(FunctionTransformer(lambda rows: rows))
+    assert not cache.holds_other_code(FunctionTransformer(np.sqrt))
 
 
 @pytest.mark.real_data
@@ -109,3 +114,47 @@ def test_dense_reaches_the_reported_figures(monkeypatch):
 
 def test_a_recipe_may_be_named_zero():
     assert list(hf.sweep({0: QUICK, 1: QUICK}).recipe) == [0, 1]
+
+
+def test_abandoned_work_stops_however_deep_its_threads_are():
+    steps, started = [], threading.Event()
+
+    def step(number):
+        started.set()
+        time.sleep(0.001)
+        steps.append(number)
+
+    def job(number):
+        if number == 0:
+            started.wait()
+            raise KeyboardInterrupt
+        return list(in_threads(step, range(5000), 2))
+
+    with pytest.raises(KeyboardInterrupt):
+        list(in_threads(job, range(4), 2))
+    done = len(steps)
+    time.sleep(0.05)
+    assert len(steps) == done < 5000
+
+
+def test_a_row_shows_the_negatives_that_exist():
+    grid = QUICK.but(sampling="grid")
+    exist = len(hf.negative_patches(grid.but(negatives=10**7)))
+    assert list(hf.sweep(grid, negatives=[2e2, 200_000]).negatives) == [200, exist]
+
+
+def test_a_cell_size_that_does_not_fit_gets_a_window_that_does():
+    assert list(hf.sweep(QUICK, cell_size=[6, 5, 7]).window) == [36, 35, 35]
+    with pytest.raises(hf.HogfaceError, match="leave the window out"):
+        hf.sweep(QUICK, cell_size=[6, 5], window=35)
+    with pytest.raises(hf.HogfaceError, match=r"cell_size=5, window=\(25, 35\)"):
+        QUICK.but(window=(24, 36), cell_size=5)
+
+
+@pytest.mark.parametrize("change", [{"negatives": 10**7}, {"augment": 10**6}, {"lfw": 10**9}])
+def test_too_many_examples_are_refused_before_any_is_made(change, monkeypatch):
+    for name in "sample_negatives", "augment":
+        monkeypatch.delattr(f"hogface.course.datasets.patches.{name}")
+    for run in hf.train, hf.sweep:
+        with pytest.raises(hf.HogfaceError, match="fewer examples"):
+            run(QUICK.but(**change))

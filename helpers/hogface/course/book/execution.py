@@ -15,7 +15,7 @@ from nbformat import NotebookNode
 
 from ..._support.errors import MissingDataError
 from ..._support.folders import user_path
-from ..._support.notebook_bar import BLANK
+from ..._support.progress import BLANK
 from .chapters import clear_outputs, read_notebook
 from .verdicts import is_exercise, notes_in, verdicts_of
 

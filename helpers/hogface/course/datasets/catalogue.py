@@ -36,7 +36,7 @@ def describe(name: str) -> DataSet:
 
 def is_present(name: str) -> bool:
     """Whether the set is here. A partial or damaged one is an error."""
-    return fingerprint(name) != "absent"
+    return bool(_files(name))
 
 
 def require(name: str) -> Path:
@@ -50,25 +50,32 @@ def require(name: str) -> Path:
 
 
 def fingerprint(name: str) -> str:
-    """A digest of the names, sizes and dates of the set's files, or ``"absent"``.
+    """A digest of the sizes and dates of the set's files as they are now, or ``"absent"``."""
+    if not (paths := _files(name)):
+        return "absent"
+    try:
+        states = [(status.st_size, status.st_mtime_ns) for status in map(os.stat, paths)]
+    except FileNotFoundError:  # list them again, which says what is missing
+        _checked_files.cache_clear()
+        if _files(name) == paths:
+            raise
+        return fingerprint(name)
+    return hashlib.sha256(repr(states).encode()).hexdigest()[:16]
 
-    The files are listed once in a process, and again if the set is replaced.
-    """
+
+def _files(name: str) -> list[str]:
+    """The set's files. They are listed once in a process, and again if the set is replaced."""
     data_set, folder = describe(name), data_folder() / name
     if not folder.exists() or not any(folder.iterdir()):
-        return "absent"
-    return _fingerprint(data_set, folder, folder.stat().st_ctime_ns)
+        return []
+    return _checked_files(data_set, folder, folder.stat().st_ctime_ns)
 
 
 @cache
-def _fingerprint(data_set: DataSet, folder: Path, changed: int) -> str:
+def _checked_files(data_set: DataSet, folder: Path, changed: int) -> list[str]:
     check(data_set, folder)
-    digest = hashlib.sha256()
-    for part in data_set.parts + data_set.extras:
-        for name in files_of(part, folder):
-            status = (folder / name).stat()
-            digest.update(f"{name} {status.st_size} {status.st_mtime_ns}\n".encode())
-    return digest.hexdigest()[:16]
+    parts = data_set.parts + data_set.extras
+    return [str(folder / name) for part in parts for name in files_of(part, folder)]
 
 
 def check(data_set: DataSet, folder: Path, thorough: bool = False) -> None:

@@ -8,7 +8,7 @@ from ..._support.arrays import Pixels
 from ...detection.recipe import Recipe
 from ...formats.scenes import Scene
 from ...training.augmentation import augment, with_mirrors
-from ...training.sampling import check_room, resample, sample_negatives
+from ...training.sampling import check_negatives, check_room, resample, sample_negatives
 from ...vision.pyramid import crop
 from .framings import FRAMINGS
 from .loading import affordable, load_faces, load_portraits, load_scenes
@@ -53,13 +53,13 @@ def negative_patches(recipe: Recipe, scenes: Sequence[Scene] | None = None) -> P
     >>> hf.negative_patches(hf.Recipe(negatives=200)).shape
     (200, 36, 36)
     """
+    check_negatives(recipe)
     return sample_negatives(recipe, load_scenes("non-face") if scenes is None else scenes)
 
 
 def training_patches(recipe: Recipe) -> tuple[Pixels, Pixels]:
     """The positives and negatives that `train` learns from: on practice data, only a share."""
-    if recipe.sampling != "grid":
-        check_room(recipe, recipe.negatives)
+    check_negatives(recipe)
     lfw = recipe.lfw if recipe.lfw == "all" else affordable(recipe.lfw)
     recipe = recipe.but(negatives=affordable(recipe.negatives), lfw=lfw)
     return positive_patches(recipe), negative_patches(recipe)

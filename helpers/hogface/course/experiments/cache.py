@@ -8,7 +8,7 @@ import io
 import os
 import pickle
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from types import FunctionType
@@ -61,17 +61,23 @@ def _code_digest() -> str:
 _CODE = _code_digest()
 
 
-def cached(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def cached(
+    function: Callable[Arguments, Result], reads: Callable[..., Iterable[str]] | None = None
+) -> Callable[Arguments, Result]:
     """Keep the function's results on disk, under a key made of its arguments, the data, the
-    source of the computing layers and the libraries' versions."""
+    source of the computing layers and the libraries' versions.
+
+    `reads` names the data sets that a call with those arguments uses, if that is not all of them.
+    """
 
     @functools.wraps(function)
     def remembering(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         call = inspect.signature(function).bind(*args, **kwargs)
         call.apply_defaults()
-        if not _covered(function.__module__) or _holds_other_code(call.arguments):
+        if not _covered(function.__module__) or holds_other_code(call.arguments):
             return function(*args, **kwargs)
-        data = [catalogue.fingerprint(name) for name in catalogue.SETS]
+        sets = reads(*args, **kwargs) if reads else catalogue.SETS
+        data = [catalogue.fingerprint(name) for name in sets]
         key = joblib.hash((function.__module__, call.arguments, data, _CODE), "sha1")
         path = cache_folder() / f"{function.__name__.lstrip('_')}-{key}.pickle"
         with suppress(Exception):  # absent, or damaged, for which pickle may raise anything
@@ -92,7 +98,7 @@ def _covered(module: str) -> bool:
     return module.partition(".")[0] in COVERED
 
 
-def _holds_other_code(value: Any) -> bool:
+def holds_other_code(value: Any) -> bool:
     """Whether `value` holds a class or function from a notebook or from the reader's own files."""
 
     class Inspector(pickle.Pickler):

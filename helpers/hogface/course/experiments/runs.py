@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ...detection.evaluation import Evaluation, evaluate
 from ...detection.own_detectors import DetectorLike, OwnDetector, as_detector
 from ...detection.recipe import Recipe
 from ...training.rounds import Round, training_rounds
-from ..datasets.loading import load_scenes
+from ..datasets.loading import SCENES, load_scenes
 from ..datasets.patches import training_patches
 from .cache import cached
 
@@ -44,7 +45,7 @@ def train_in_rounds(recipe: Recipe) -> list[Round]:
     return [replace(one, detector=replace(one.detector, recipe=recipe)) for one in rounds]
 
 
-@cached
+@partial(cached, reads=lambda recipe: ["course", "lfw"] if recipe.lfw else ["course"])
 def _train(recipe: Recipe) -> list[Round]:
     patches = training_patches(recipe)
     return list(training_rounds(recipe, *patches, load_scenes("non-face")))
@@ -71,7 +72,7 @@ def check_group(on: str) -> None:
         )
 
 
-@cached
+@partial(cached, reads=lambda detector, on: sorted({"course", SCENES[on]}))
 def _scan(detector: Detector | OwnDetector, on: str) -> tuple[Evaluation, float]:
     scenes = load_scenes(on)
     if isinstance(detector, Detector):  # load the kernels before the clock starts

@@ -4,26 +4,32 @@ import itertools
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from numbers import Integral
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from ..._support.errors import HogfaceError
+from ..._support.errors import HogfaceError, as_count
 from ..._support.progress import progress
 from ..._support.threads import in_threads, thread_count
+from ...detection.detector import Detector
 from ...detection.own_detectors import DetectorLike, OwnDetector, as_detector
-from ...detection.recipe import Recipe
+from ...detection.recipe import Recipe, whole_cells
+from ...training.sampling import check_negatives, negative_boxes
 from ..datasets.loading import load_scenes, using_practice
+from .cache import holds_other_code
 from .reports import reported_ap
 from .runs import Run, check_group, measure, train
 
 #: Trainings run side by side only while their features add up to less than this, in bytes.
 TRAINING_BYTES = 1.5e9
 
+Subject: TypeAlias = Recipe | DetectorLike
+
 
 def sweep(
-    base: Recipe | DetectorLike | Mapping[str, Recipe | DetectorLike],
+    base: Subject | Mapping[str, Subject],
     on: str = "test",
     **values: Any,
 ) -> pd.DataFrame:
@@ -34,41 +40,75 @@ def sweep(
     a dict gives each of its values a name to show. The columns are AP, recall at 10 false
     positives, the seconds of the scan, and the reported AP if there is one.
 
+    If a cell size does not divide the window, that row gets the nearest window that it divides,
+    and the table shows it. A row that asks for more negatives than exist shows how many do.
+
     Each row is cached as it finishes, so a sweep that is changed or interrupted repeats nothing.
+
+    >>> hf.sweep(hf.DENSE, cell_size=[6, 5])[["cell_size", "window"]].values.tolist()
+    [[6, 36], [5, 35]]
     """
     if isinstance(base, list | tuple) or (isinstance(base, Mapping) and not base):
         raise HogfaceError("a sweep starts from a recipe, a detector, or a dict of them by name")
     named = base if isinstance(base, Mapping) else {"": base}
     choices = [_choices(name, given) for name, given in values.items()]
-    labels, subjects = [], []
+    labels, subjects, refitted = [], [], False
     for (name, subject), *picked in itertools.product(named.items(), *choices):
         shown = {key: label for key, (label, _) in zip(values, picked, strict=True)}
         labels.append(({"recipe": name} if name != "" else {}) | shown)
         subjects.append(_changed(subject, {k: v for k, (_, v) in zip(values, picked, strict=True)}))
-    rows = [
-        label | _figures(run, subject, on)
-        for label, subject, run in zip(labels, subjects, measure_all(subjects, on), strict=True)
-    ]
-    table = labelled(pd.DataFrame(rows))
-    return table.dropna(axis="columns", how="all")
+        if isinstance(subject, Recipe) and "window" not in values:
+            refitted |= subjects[-1].window != subject.window
+    runs = measure_all(subjects, on)
+    table = pd.DataFrame(labels)
+    recipes = [run.detector.recipe for run in runs]
+    if refitted:
+        table["window"] = pd.Series([recipe.window for recipe in recipes])
+    if "negatives" in values:
+        counts = map(_negatives_that_exist, recipes)
+        table["negatives"] = [
+            label if isinstance(label, str) else count
+            for label, count in zip(table["negatives"], counts, strict=True)
+        ]
+    figures = [_figures(run, subject, on) for run, subject in zip(runs, subjects, strict=True)]
+    return labelled(table.join(pd.DataFrame(figures).dropna(axis="columns", how="all")))
 
 
-def measure_all(subjects: Iterable[Recipe | DetectorLike], on: str = "test") -> list[Run]:
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C or the stop button, during a sweep or a comparison."""
+
+    _render_traceback_ = HogfaceError._render_traceback_  # one line in a notebook
+
+
+def measure_all(subjects: Iterable[Subject], on: str = "test") -> list[Run]:
     """`measure` each. The trainings run side by side, and then the scans one at a time, so that
     nothing else is running while a scan is timed."""
     check_group(on)
-    load_scenes(on)  # a missing set should stop us now, and not after the training
     given = [one if isinstance(one, Recipe) else as_detector(one) for one in subjects]
-    recipes = list(dict.fromkeys(one.for_training() for one in given if isinstance(one, Recipe)))
-    largest = max(map(_training_bytes, recipes), default=1)
-    jobs = max(min(thread_count(), int(TRAINING_BYTES // largest)), 1)
-    trainings = progress(in_threads(train, recipes, jobs), "Training", len(recipes))
-    trained = dict(zip(recipes, trainings, strict=True))
-    detectors = [
-        replace(trained[one.for_training()], recipe=one) if isinstance(one, Recipe) else one
-        for one in given
-    ]
-    return [measure(detector, on) for detector in progress(detectors, "Rows")]
+    runs: list[Run] = []
+    try:
+        load_scenes(on)  # a missing set should stop us now, and not after the training
+        trained = _train_all([one for one in given if isinstance(one, Recipe)])
+        for one in progress(given, "Rows"):
+            if isinstance(one, Recipe):
+                one = replace(trained[one.for_training()], recipe=one)
+            runs.append(measure(one, on))
+    except KeyboardInterrupt:
+        kept = "The finished rows and trainings are kept, so running it again goes on from there"
+        if holds_other_code(given):
+            kept += ", except for those with your own code, which is never cached"
+        raise Interrupted(f"stopped after {len(runs)} of {len(given)} rows. {kept}") from None
+    return runs
+
+
+def _train_all(recipes: list[Recipe]) -> dict[Recipe, Detector]:
+    different = list(dict.fromkeys(recipe.for_training() for recipe in recipes))
+    for recipe in different:
+        check_negatives(recipe)
+    largest = max(map(_training_bytes, different), default=1)
+    jobs = max(min(thread_count(), int(TRAINING_BYTES // largest), len(different)), 1)
+    detectors = list(progress(in_threads(train, different, jobs), "Training", len(different)))
+    return dict(zip(different, detectors, strict=True))
 
 
 def _training_bytes(recipe: Recipe) -> int:
@@ -106,7 +146,7 @@ def _label(value: Any) -> Any:
     return getattr(value, "__name__", repr(value)) if callable(value) else value
 
 
-def _changed(subject: Recipe | DetectorLike, changes: dict[str, Any]) -> Recipe | DetectorLike:
+def _changed(subject: Subject, changes: dict[str, Any]) -> Any:
     """The subject of one row."""
     if "threshold" in changes:  # a row scores all that is listed, so this can only mean the floor
         changes["floor"] = changes.pop("threshold")
@@ -116,10 +156,24 @@ def _changed(subject: Recipe | DetectorLike, changes: dict[str, Any]) -> Recipe 
         if changes:
             raise HogfaceError(f"a function has no {', '.join(changes)} for a sweep to change")
         return subject
+    cell = as_count(changes.get("cell_size"))
+    if isinstance(subject, Recipe) and isinstance(cell, Integral) and int(cell) > 0:
+        window = changes.setdefault("window", whole_cells(subject.window, int(cell)))
+        if isinstance(window, Integral) and window % cell:
+            raise HogfaceError(
+                f"a window of {window} px is not a whole number of {cell} px cells: leave the "
+                "window out, and each cell size gets the nearest one that fits"
+            )
     return subject.but(**changes)
 
 
-def _figures(run: Run, subject: Recipe | DetectorLike, on: str) -> dict[str, float | None]:
+def _negatives_that_exist(recipe: Recipe) -> int:
+    if recipe.sampling in ("random", "corner"):  # these never run out
+        return recipe.negatives
+    return len(negative_boxes(recipe, load_scenes("non-face"), recipe.negatives)[0])
+
+
+def _figures(run: Run, subject: Subject, on: str) -> dict[str, float | None]:
     comparable = isinstance(subject, Recipe) and on == "test" and not using_practice()
     return {
         "AP": round(run.evaluation.ap, 2),
