@@ -50,6 +50,9 @@ def hard_negatives(
     At most `per_picture` come from one scene. With `suppress`, a cluster of windows counts once.
     Patches get a `margin` of their surroundings, in pixels. Only the hardest so far are kept
     while scanning, so memory does not grow with the number of scenes.
+
+    >>> hf.hard_negatives(hf.load("linear"), scenes, threshold=-2, limit=5).patches.shape
+    (5, 36, 36)
     """
     detector, scenes = as_detector(detector), as_scenes(scenes)
     limit, per_picture = as_count(limit), as_count(per_picture)

@@ -13,6 +13,7 @@ from ..detection.detector import Detector
 from ..detection.recipe import Recipe
 from ..detection.stages import Stage
 from ..formats.scenes import Scene
+from ..vision.hog import as_patches
 from .mining import MOST_MINED, Mined, hard_negatives
 from .sampling import check_room, margin_of, resample
 from .svm import train_svm
@@ -36,8 +37,12 @@ def examples(recipe: Recipe, positives: Pixels, *negatives: Pixels) -> tuple[Flo
     """The features of all the patches as one matrix, and their labels: +1, then −1.
 
     A patch that is larger than the window has its outer cells trimmed off.
+
+    >>> features, labels = hf.examples(hf.DENSE, hf.load_faces()[:2], [image[:36, :36]])
+    >>> features.shape, labels.tolist()
+    ((3, 1116), [1, 1, -1])
     """
-    groups = [positives, *negatives]
+    groups = [as_patches(group) for group in (positives, *negatives) if len(group)]
     count = sum(map(len, groups))
     check_room(recipe, count)
     features = np.empty((count, math.prod(recipe.shape)), np.float32)

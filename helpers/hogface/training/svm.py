@@ -30,6 +30,10 @@ def train_svm(features: Floats, labels: ArrayLike, lam: float = 0.0025, seed: in
 
     `features` has a row ``x`` for each example, and `labels` is ``y``: +1 for an object, −1 for
     anything else. The `seed` only sets the order in which the examples are visited.
+
+    >>> linear = hf.train_svm([[0], [1], [3], [4]], [-1, -1, 1, 1])
+    >>> (linear.decision_function(np.array([[0.5], [5]])) > 0).tolist()
+    [False, True]
     """
     rows = contiguous(np.asarray(features, np.float32))
     signs = np.where(np.asarray(labels) > 0, 1.0, -1.0)

@@ -21,7 +21,12 @@ FAR = 1e100
 
 @dataclass(frozen=True, eq=False)
 class Detections:
-    """The `boxes` ``(n, 4)`` found in one picture, and their `scores` ``(n,)``."""
+    """The `boxes` ``(n, 4)`` found in one picture, and their `scores` ``(n,)``.
+
+    >>> found = hf.Detections([[0, 0, 9, 9], [20, 0, 29, 9]], [0.5, 2.0])
+    >>> len(found), found.above(1).boxes.tolist(), found[0].scores.tolist()
+    (2, [[20.0, 0.0, 29.0, 9.0]], [0.5])
+    """
 
     boxes: Boxes
     scores: Floats
@@ -118,7 +123,11 @@ def boxes_around(centre: Floats, size: Floats) -> Boxes:
 
 
 def resized(boxes: ArrayLike, factor: float) -> Boxes:
-    """The boxes with their sides multiplied by `factor`, about their own centres."""
+    """The boxes with their sides multiplied by `factor`, about their own centres.
+
+    >>> hf.resized([10, 10, 20, 20], 2).tolist()
+    [[5.0, 5.0, 25.0, 25.0]]
+    """
     array = as_boxes(boxes)
     return boxes_around(centres(array), sizes(array) * factor)
 
@@ -130,7 +139,11 @@ def moved(boxes: Boxes, moves: Floats) -> Boxes:
 
 
 def iou(first: ArrayLike, second: ArrayLike) -> Floats:
-    """Intersection over union of ``n`` boxes with ``m`` boxes, as an ``(n, m)`` array."""
+    """Intersection over union of ``n`` boxes with ``m`` boxes, as an ``(n, m)`` array.
+
+    >>> hf.iou([0, 0, 10, 10], [[0, 0, 10, 5], [10, 0, 20, 10]]).tolist()
+    [[0.5, 0.0]]
+    """
     a, b = as_boxes(first), as_boxes(second)
     shared = _intersections(a, b)
     union = sizes(a).prod(axis=1)[:, None] + sizes(b).prod(axis=1) - shared
@@ -157,6 +170,9 @@ def suppress(
 
     A box goes if its IoU with a stronger kept box exceeds `overlap`, or, by the `centre_rule`,
     if its centre lies inside one. Of two equal scores the earlier is the stronger.
+
+    >>> hf.suppress([[0, 0, 9, 9], [1, 1, 10, 10], [20, 0, 29, 9]], [1, 3, 2]).tolist()
+    [1, 2]
     """
     found = as_detections((boxes, scores))
     if not overlap >= 0:

@@ -1,4 +1,4 @@
-"""The compiled loops behind `features.hog`: gradients, votes, histograms, normalisation.
+"""The compiled loops behind `hog`: gradients, votes, histograms, normalisation.
 
 They work on a *stack*: ``n`` pictures of one size, interleaved as ``(height, width, n)``. A whole
 picture is a stack of one. Either way a row is one long run of numbers in which a pixel's
@@ -37,15 +37,7 @@ def planes_of(
 ) -> Floats:
     """All the stages in one call, since each return to Python may have to wait for the GIL."""
     histograms = histograms_of(stack, shape, cell, tangents)
-    directions, rows, columns, n = histograms.shape
-    cells = rows * columns * n
-    planes = np.empty((channels, cells), np.float32)
-    if cells:
-        normalisers = np.empty((4, rows, columns * n), np.float32)
-        _block_normalisers(histograms.reshape(directions, rows, columns * n), n, normalisers)
-        flat = histograms.reshape(directions, cells)
-        _normalise(flat, normalisers.reshape(4, cells), uoctti, planes)
-    return planes.reshape(channels, rows, columns, n)
+    return normalised(histograms, normalisers_of(histograms), channels, uoctti)
 
 
 @kernel
@@ -59,6 +51,27 @@ def histograms_of(
     histograms = np.empty((directions, rows, columns * n), np.float32)
     _cell_histograms(stack.reshape(height, width * n), n, cell, tangents, histograms)
     return histograms.reshape(directions, rows, columns, n)
+
+
+@kernel
+def normalisers_of(histograms: Floats) -> Floats:
+    """Each cell's four normalisers: ``(4, cells)``."""
+    directions, rows, columns, n = histograms.shape
+    normalisers = np.empty((4, rows, columns * n), np.float32)
+    if normalisers.size:
+        _block_normalisers(histograms.reshape(directions, rows, columns * n), n, normalisers)
+    return normalisers.reshape(4, rows * columns * n)
+
+
+@kernel
+def normalised(histograms: Floats, normalisers: Floats, channels: int, uoctti: bool) -> Floats:
+    """The features: ``(channels, rows, columns, n)``."""
+    directions, rows, columns, n = histograms.shape
+    cells = rows * columns * n
+    planes = np.empty((channels, cells), np.float32)
+    if cells:
+        _normalise(histograms.reshape(directions, cells), normalisers, uoctti, planes)
+    return planes.reshape(channels, rows, columns, n)
 
 
 @kernel

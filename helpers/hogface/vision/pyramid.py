@@ -1,7 +1,7 @@
 """A picture at any scale, and patches cut from it at any size."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
@@ -9,19 +9,24 @@ from numpy.typing import ArrayLike
 
 from .._support.arrays import Boxes, Floats, Integers, Pixels
 from .._support.compiling import kernel
-from .._support.errors import HogfaceError, require_whole
+from .._support.errors import HogfaceError, as_count, require_whole
 from .boxes import as_boxes, sizes
 from .images import MAX_PIXELS, as_grey
 
 
 def geometric_scales(ratio: float, levels: int, first: float = 1.0) -> tuple[float, ...]:
-    """``first · ratio^k`` for ``k = 0 … levels − 1``."""
+    """``first · ratio^k`` for ``k = 0 … levels − 1``.
+
+    >>> hf.geometric_scales(0.5, 3)
+    (1.0, 0.5, 0.25)
+    """
+    require_whole("levels", levels := as_count(levels), 1)
     return tuple(first * ratio**k for k in range(levels))
 
 
 def as_size(size: int | Sequence[int]) -> tuple[int, int]:
     """One side or two, as a patch's ``(width, height)``."""
-    sides = size if isinstance(size, Sequence) else (size, size)
+    sides = [as_count(side) for side in (size if isinstance(size, Iterable) else (size, size))]
     if len(sides) != 2:
         raise HogfaceError(f"a patch's size must be one side or (width, height), not {size!r}")
     for side in sides:
@@ -45,6 +50,9 @@ class Pyramid:
     Interpolating straight down to a small scale would skip pixels and alias, and averaging over
     areas is slow except when halving. So we average down to the nearest octave that is large
     enough, and interpolate from there.
+
+    >>> hf.Pyramid(np.zeros((100, 200), np.uint8)).level(0.3)[0].shape
+    (30, 60)
     """
 
     def __init__(self, image: ArrayLike) -> None:
@@ -90,7 +98,11 @@ class Pyramid:
 
 
 def crop(image: ArrayLike, boxes: ArrayLike, size: int | tuple[int, int] = 36) -> Pixels:
-    """Cut the boxes out of a picture, as ``(n, height, width)`` patches of one `size`."""
+    """Cut the boxes out of a picture, as ``(n, height, width)`` patches of one `size`.
+
+    >>> hf.crop(image, [[10, 10, 70, 130]], size=(24, 48)).shape
+    (1, 48, 24)
+    """
     return Pyramid(image).crop(boxes, as_size(size))
 
 

@@ -21,7 +21,11 @@ def lfw_faces(framing: str = "head", size: int | tuple[int, int] = 36) -> Pixels
 
 
 def positive_patches(recipe: Recipe) -> Pixels:
-    """The recipe's faces, as ``(n, height, width)`` patches of the window's size."""
+    """The recipe's faces, as ``(n, height, width)`` patches of the window's size.
+
+    >>> hf.positive_patches(hf.Recipe(window=24, balance=True, negatives=100)).shape
+    (100, 24, 24)
+    """
     random, groups = np.random.default_rng([recipe.seed, 0]), []
     if recipe.caltech:
         faces = load_faces()

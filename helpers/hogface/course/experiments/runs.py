@@ -30,7 +30,11 @@ class Run:
 
 
 def train(recipe: Recipe) -> Detector:
-    """The detector that the recipe describes, trained on the workbook's data."""
+    """The detector that the recipe describes, trained on the workbook's data.
+
+    >>> hf.train(hf.DENSE.but(cell_size=9)).template.shape
+    (4, 4, 31)
+    """
     return train_in_rounds(recipe)[-1].detector
 
 
@@ -57,6 +61,9 @@ def measure(subject: Recipe | DetectorLike, on: str = "test") -> Run:
     `subject` is a recipe, which is trained first, a detector, a model's name, or a function
     ``find(image) -> (boxes, scores)``. The seconds are those of the scan alone, with the pictures
     already decoded: on every core, but for a function, which gets one picture at a time.
+
+    >>> hf.measure(lambda image: ([], []), on="validation").evaluation.ap
+    0.0
     """
     check_group(on)
     detector = train(subject) if isinstance(subject, Recipe) else as_detector(subject)

@@ -79,14 +79,23 @@ class Estimate:
 
 
 def estimate(subject: Subject, metric: Metric = ap, seeds: int = 3, on: str = "test") -> Estimate:
-    """A figure with its interval. A recipe is run with so many `seeds`, `on` those scenes."""
+    """A figure with its interval. A recipe is run with so many `seeds`, `on` those scenes.
+
+    >>> figure = hf.estimate(hf.DENSE, seeds=2)
+    >>> figure.low < figure.mean < figure.high
+    True
+    """
     return _summary(_resampled(evaluations(subject, seeds, on), metric), is_difference=False)
 
 
 def compare(
     subject: Subject, baseline: Subject, metric: Metric = ap, seeds: int = 3, on: str = "test"
 ) -> Estimate:
-    """By how much `subject` beats `baseline`, with the interval of a paired bootstrap."""
+    """By how much `subject` beats `baseline`, with the interval of a paired bootstrap.
+
+    >>> hf.compare(hf.DENSE, hf.DENSE.but(scales=[1.0]), seeds=1).low > 0
+    True
+    """
     first, second = (evaluations(one, seeds, on) for one in (subject, baseline))
     if not np.array_equal(first[0].labelled, second[0].labelled):
         raise HogfaceError("a paired comparison needs both to be scored on the same scenes")
