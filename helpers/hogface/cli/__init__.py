@@ -9,6 +9,7 @@ from .data import data
 from .detect import detect
 from .evaluate import evaluate
 from .lab import PASS_OPTIONS_ON, lab
+from .project import hand_in, project
 from .run import run
 from .train import train
 
@@ -22,6 +23,8 @@ app = typer.Typer(
 )
 app.command()(run)
 app.command(context_settings=PASS_OPTIONS_ON)(lab)
+app.command()(project)
+app.command()(hand_in)
 app.command()(data)
 app.command()(detect)
 app.command()(evaluate)

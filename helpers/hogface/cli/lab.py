@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import quote
 
 import typer
 
@@ -48,7 +49,9 @@ def lab(
 
     from jupyterlab.labapp import LabApp
 
-    start = f"--LabApp.default_url=/lab/tree/notebooks/{FIRST_CHAPTER}"
+    project = Path("project.ipynb").absolute()
+    first = project.relative_to(workbook) if project.is_file() else Path("notebooks", FIRST_CHAPTER)
+    start = f"--LabApp.default_url=/lab/tree/{quote(first.as_posix())}"
     LabApp.launch_instance(
         [f"--ServerApp.root_dir={workbook}", start, LARGE_UPLOADS, *context.args]
     )

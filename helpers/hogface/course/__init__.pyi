@@ -33,3 +33,4 @@ from .findings import differences as differences
 from .findings import finding as finding
 from .findings import table as table
 from .findings import verdict as verdict
+from .project.workbench import Project as Project

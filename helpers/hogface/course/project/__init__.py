@@ -1,0 +1,1 @@
+"""The course project: a student's own detector, its milestones, and its marking."""

@@ -1,0 +1,45 @@
+"""The project's milestones, in order, and the verdict on each."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..._support.errors import HogfaceError
+from ..exercises.checking import Unanswered, WrongAnswer
+from . import example_checks, scan_checks
+from .attempt import Attempt
+from .student_file import FUNCTIONS, StudentError
+
+_TO_DETECT = FUNCTIONS[:4]
+
+#: Each milestone's check, and the functions that must be written first.
+MILESTONES: dict[str, tuple[Callable[[Attempt], str], tuple[str, ...]]] = {
+    "features": (example_checks.features, FUNCTIONS[:1]),
+    "negatives": (example_checks.negatives, FUNCTIONS[:2]),
+    "classifier": (example_checks.classifier, FUNCTIONS[:3]),
+    "one scale": (scan_checks.one_scale, _TO_DETECT),
+    "many scales": (scan_checks.many_scales, _TO_DETECT),
+    "suppression": (scan_checks.suppression, _TO_DETECT),
+    "hard negatives": (example_checks.hard_negatives, (*FUNCTIONS[:3], "hard_negatives")),
+}
+
+
+class Outcome(NamedTuple):
+    """A `status` of ``"right"``, ``"wrong"`` or ``"unanswered"``, and a `message` to read."""
+
+    status: str
+    message: str
+
+
+def check_milestone(name: str, attempt: Attempt) -> Outcome:
+    """Try the student's functions against one milestone."""
+    if name not in MILESTONES:
+        raise HogfaceError(f"there is no milestone {name!r}: choose from {', '.join(MILESTONES)}")
+    check, needs = MILESTONES[name]
+    if waiting := [function for function in needs if function in attempt.file.untouched]:
+        return Outcome("unanswered", f"Not started: write {waiting[0]}, and save the file.")
+    try:
+        return Outcome("right", f"✓ {check(attempt)}")
+    except Unanswered as reason:
+        return Outcome("unanswered", f"Not checked: {reason}")
+    except (WrongAnswer, StudentError) as error:
+        return Outcome("wrong", f"✗ Not yet. {error}")
