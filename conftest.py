@@ -9,7 +9,7 @@ from nbval.plugin import NbCellError
 
 from hogface._support.errors import MissingDataError
 from hogface.course.book.execution import make_settings_absolute
-from hogface.course.datasets.catalogue import is_present
+from hogface.course.datasets.catalogue import SETS, is_missing, is_present
 
 collect_ignore = ["tests/browser", "tests/edits"]
 
@@ -28,11 +28,16 @@ def pytest_configure(config):
         config.add_cleanup(scratch.cleanup)
         os.environ["HOGFACE_CACHE"] = scratch.name
     make_settings_absolute()
+    if config.getoption("--no-skips") and is_present("course"):
+        for name in filter(is_missing, SETS):  # `course.needs` would pass over cells, unseen
+            raise pytest.UsageError(f"--no-skips needs the {name} data set too")
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item):
     """Skip the rest of a chapter that lacks a data set. On practice data none can lack one."""
+    if hasattr(item, "cell"):  # an exercise's tag lets a reader's error pass, but not ours
+        item.options["check_exception"] = False
     if LACKS_DATA in item.parent.stash:
         pytest.skip(item.parent.stash[LACKS_DATA])
     try:

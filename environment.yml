@@ -8,4 +8,5 @@ dependencies:
   - python>=3.11,<3.14
   - pip
   - pip:
+      - --prefer-binary
       - --editable .[test]

@@ -27,6 +27,7 @@ def install() -> None:
         return
     print(f"Installing into {VENV}. This takes a few minutes, once.", file=sys.stderr)
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip.append("--prefer-binary")  # an older wheel, sooner than a silent hour of compiling
     for command in ([sys.executable, "-m", "venv", VENV], [*pip, "--editable", ".[test]"]):
         if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
             sys.exit("The installation failed: see above, and docs/installing.md.")

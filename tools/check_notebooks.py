@@ -10,12 +10,14 @@ from nbformat import NotebookNode
 from hogface.course.book.chapters import (
     DATASET_PHOTO,
     chapters_of,
+    code_cells,
     has_tag,
     local_workbook,
     read_notebook,
     shipped_workbook,
 )
 from hogface.course.book.execution import WIDGET_VIEW
+from hogface.course.book.stamps import is_untouched
 
 MAX_BYTES = 10_000_000
 MACHINE_PATH = re.compile(
@@ -36,9 +38,11 @@ def faults_of_chapter(chapter: Path) -> Iterator[str]:
             yield f"its link to {target} is broken"
     if "widgets" in notebook.metadata:
         yield "it stores the state of widgets"
-    code = [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
+    code = code_cells(notebook)
     if [cell.execution_count for cell in code] != list(range(1, len(code) + 1)):
         yield "it was not run once from top to bottom"
+    if not all(map(is_untouched, code)):
+        yield "it was changed after tools/refresh.py stored it"
     for count, cell in enumerate(code, 1):
         yield from (f"cell [{count}] {fault}" for fault in faults_of_cell(cell))
 

@@ -24,6 +24,8 @@ from hogface.course.book.chapters import (
     write_notebook,
 )
 from hogface.course.book.execution import Run, run_chapter
+from hogface.course.book.stamps import stamp
+from hogface.course.book.verdicts import UNANSWERED
 from hogface.course.datasets.catalogue import require
 
 #: A stored notebook's metadata, the same whichever machine ran it.
@@ -46,6 +48,8 @@ def refresh(chapters: Annotated[list[str] | None, typer.Argument()] = None) -> N
             stale.append(f"{chapter.stem} (edited while it ran)")
         elif run.problem or run.passed_over:
             stale.append(chapter.stem)
+        elif answered := [name for name, one in run.verdicts.items() if one != UNANSWERED]:
+            stale.append(f"{chapter.stem} (not blank: {', '.join(answered)})")
         else:
             write_notebook(for_storage(run.notebook), chapter)
     if stale:
@@ -75,6 +79,7 @@ def for_storage(notebook: NotebookNode) -> NotebookNode:
     for cell in notebook.cells:
         if cell.cell_type == "code" and has_tag(cell, DATASET_PHOTO):
             cell.outputs = []
+    stamp(notebook)
     return notebook
 
 

@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
+from .._support.commands import command
 from .._support.errors import HogfaceError
 from .._support.folders import user_path
-from ..course.datasets.catalogue import SETS, data_folder, describe, is_present
+from ..course.datasets.catalogue import SETS, data_folder, describe, is_missing, is_present
 
 
 def data(
@@ -24,10 +25,11 @@ def data(
 
     With no names, check the sets that are here, or adopt every set that --from holds.
     """
-    from ..course.datasets.downloads import download, sets_in
+    from ..course.datasets.downloads import download, remove_leftovers, sets_in
 
     for name in names or ():
         describe(name)  # a misspelt name should not wait for the downloads before it
+    remove_leftovers()
     if source and not names:
         names = sets_in(user_path(source))
     if not names:
@@ -38,12 +40,12 @@ def data(
             typer.echo(f"{name}: checked, in {folder}\n  {SETS[name].contents}")
             typer.echo(f"  {SETS[name].credit}")
         else:
-            typer.echo(f"{name}: not here. `hogface data {name}` gets it ({_size(name)})")
+            typer.echo(f"{name}: not here. {command(f'data {name}')} gets it ({_size(name)})")
 
 
 def offer_missing_data() -> None:
     """In a terminal, ask whether to download each set that is missing."""
-    missing = [name for name in SETS if not is_present(name)]
+    missing = [name for name in SETS if is_missing(name)]
     if not (missing and _in_terminal()):
         return
     from ..course.datasets.downloads import download
@@ -64,7 +66,7 @@ def prepare_data() -> None:
     """Offer what is missing, and say so if the chapters will run on practice data."""
     offer_missing_data()
     if not is_present("course"):
-        typer.echo("Using practice data. `hogface data course` gets the real data.", err=True)
+        typer.echo(f"Using practice data. {command('data course')} gets the real data.", err=True)
 
 
 def _in_terminal() -> bool:

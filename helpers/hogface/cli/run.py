@@ -6,43 +6,55 @@ from typing import Annotated
 
 import typer
 
-from .._support.checkout import checkout
 from .._support.errors import HogfaceError
+from .._support.folders import user_path
 from .data import prepare_data
 
 
 def run(
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[CHAPTER]...", help="Numbers or names. The default is all."),
+        typer.Argument(
+            metavar="[CHAPTER]...",
+            help="Numbers or names, or the path of a notebook or a workbook. The default is all.",
+        ),
     ] = None,
     output: Annotated[Path, typer.Option(metavar="DIR", help="The book's folder.")] = Path("book"),
 ) -> None:
-    """Run the workbook's chapters into a linked HTML book.
+    """Run the workbook's chapters, or any notebook, into a linked HTML book.
 
     The notebooks themselves are left as they are.
     """
     from ..course.book.book import Book
-    from ..course.book.chapters import chapters_of, local_workbook, shipped_workbook
-    from ..course.book.copies import copy_workbook
-    from ..course.book.execution import run_chapter
+    from ..course.book.execution import Run, run_chapter
+    from ..course.book.selection import select
+    from ..course.book.verdicts import tally
 
     failed = []
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        workbook = local_workbook() or checkout()
-        if workbook is None:  # a chapter may write files, which do not belong in the package
-            workbook = Path(scratch)
-            copy_workbook(shipped_workbook(), workbook)
-        chapters = chapters_of(workbook, names or ())
-        book = Book(workbook, output)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        scratch = Path(folder)
+        workbook, notebooks = select(names or (), scratch)
+        book = Book(workbook, user_path(output), notebooks)
         prepare_data()
-        for chapter in chapters:
-            typer.echo(f"{chapter.stem:<22} ", nl=False, err=True)
-            result = run_chapter(chapter)
-            typer.echo(result, err=True)
-            book.add(chapter, result)
-            if result.failed:
-                failed.append(chapter.stem)
-        typer.echo(book.finish())
+        if workbook == scratch:
+            typer.echo("Running the package's own workbook: there is no copy here.", err=True)
+        elif workbook:
+            typer.echo(f"Running the workbook in {workbook}", err=True)
+        try:
+            for notebook in notebooks:
+                inside = workbook and notebook.parent == workbook / "notebooks"
+                typer.echo(f"{notebook.stem if inside else notebook!s:<22} ", nl=False, err=True)
+                try:
+                    result = run_chapter(notebook)
+                except (HogfaceError, OSError) as error:
+                    result = Run.never_started(error)
+                verdicts = list(result.verdicts.values())
+                exercises = f"; exercises: {tally(verdicts)}" if verdicts else ""
+                typer.echo(f"{result}{exercises}", err=True)
+                book.add(notebook, result)
+                if result.failed:
+                    failed.append(notebook.stem)
+        finally:  # after Ctrl-C too, or the last book's contents would pass for this one's
+            typer.echo(book.finish())
     if failed:
-        raise HogfaceError(f"{', '.join(failed)} failed; the book shows the traceback")
+        raise HogfaceError(f"{', '.join(failed)} failed; the book shows why")

@@ -1,9 +1,11 @@
 """Getting data sets, with miniature sets of the real layout and a server on loopback."""
 
+import errno
 import hashlib
 import io
 import os
 import shutil
+import subprocess
 import sys
 import tarfile
 import threading
@@ -20,7 +22,7 @@ import hogface
 from hogface import HogfaceError
 from hogface._support.errors import MissingDataError
 from hogface.cli import app
-from hogface.course.datasets import archives, catalogue, downloads
+from hogface.course.datasets import archives, catalogue, downloads, fetching
 from hogface.course.datasets.sets import SETS, Part
 
 
@@ -95,15 +97,15 @@ LFW_TGZ = tarred(under("lfw", FILES["lfw"]))
 
 
 class Handler(BaseHTTPRequestHandler):
-    """Gives each path's replies in turn, and the last one again: a body and its stated length."""
+    """Gives each path's replies in turn, and the last one again: body, stated length, status."""
 
     def do_GET(self):
         self.server.asked.append(self.path)
         replies = self.server.replies.get(self.path)
         if not replies:
             return self.send_error(404)
-        body, length = replies.pop(0) if len(replies) > 1 else replies[0]
-        self.send_response(200)
+        body, length, *status = replies.pop(0) if len(replies) > 1 else replies[0]
+        self.send_response(*status or [200])
         if length:
             self.send_header("Content-Length", str(length))
         self.end_headers()
@@ -116,7 +118,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr("pooch.core.time.sleep", lambda seconds: None)
+    monkeypatch.setattr("hogface.course.datasets.fetching.time.sleep", lambda seconds: None)
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.replies, server.asked = {}, []
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
@@ -170,13 +172,13 @@ def test_second_address_serves_without_the_class_photos(server):
     bare = {name: content for name, content in COURSE.items() if name != PHOTO}
     server.replies["/course-second"] = [(zipped(under("Other/data", bare)), None)]
     assert read(hogface.download("course")) == bare
-    assert server.asked == ["/course"] * (1 + downloads.RETRIES) + ["/course-second"]
+    assert server.asked == ["/course"] * (1 + fetching.RETRIES) + ["/course-second"]
     assert catalogue.is_present("course")
 
 
 BAD = {
     "cut off": (GITHUB_ZIP[:500], "cut short"),
-    "a web page": (b"<html>Sign in</html>", "not a zip"),
+    "a web page": (b"<html>Sign in</html>", "not a zip|a web page"),
     "corrupt": (GITHUB_ZIP.replace(b"second face", b"second fake"), "damaged"),
     "other bytes": (zipped(COURSE | {FACE: b"first fake"}), "expected contents"),
     "a file short": (zipped(dict(list(COURSE.items())[1:])), "matches 1 files, not 2"),
@@ -283,7 +285,7 @@ def test_other_lfw_is_refused(tmp_path, folder, content, message):
 def test_absent_set_names_its_command(home):
     (home / "lfw").mkdir()
     assert not catalogue.is_present("lfw")
-    with pytest.raises(MissingDataError, match="`hogface data lfw`"):
+    with pytest.raises(MissingDataError, match=r"hogface.? data lfw`"):
         catalogue.require("lfw")
 
 
@@ -357,3 +359,57 @@ def test_terminal_is_offered_what_is_missing(server, monkeypatch, answers, asked
     assert result.exit_code == 0
     assert result.stderr.count("Download ") == answers.count("\n")
     assert server.asked == asked
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        ((b"", None, 202), r"refused to give it to a script \(HTTP 202"),
+        ((b"Forbidden", None, 403), r"refused to give it to a script \(HTTP 403"),
+        ((b"", None, 503), "answered HTTP 503"),
+        ((b"", None), "sent nothing"),
+        ((b"<!DOCTYPE html>", None), "sent a web page"),
+        ((LFW_TGZ[:-40], None), "damaged|cut short"),
+    ],
+)
+def test_refusal_is_named_and_the_second_address_serves(server, reply, cause):
+    server.replies["/lfw"] = [reply]
+    with pytest.raises(HogfaceError, match=cause) as error:
+        hogface.download("lfw")
+    assert "SHA256" not in str(error.value)
+    server.replies["/lfw-second"] = [(LFW_TGZ, None)]
+    assert read(hogface.download("lfw")).keys() == FILES["lfw"].keys()
+
+
+def test_full_disk_names_the_data_folder_and_leaves_nothing(server, home, monkeypatch):
+    def no_room(path, content):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    server.replies["/course"] = [(GITHUB_ZIP, None)]
+    monkeypatch.setattr("pathlib.Path.write_bytes", no_room)
+    with pytest.raises(HogfaceError) as error:
+        hogface.download("course")
+    assert f"to {home}: No space left" in str(error.value)
+    assert list(home.iterdir()) == [] and server.asked == ["/course"]
+
+
+def test_what_a_killed_process_left_is_removed_but_not_a_running_ones_work(home):
+    killed = (
+        "import os, sys, pathlib; from hogface.course.datasets import downloads\n"
+        "with downloads._scratch_beside(pathlib.Path(sys.argv[1])) as scratch:\n"
+        "    (scratch / 'archive').write_text('half'); os._exit(9)"
+    )
+    subprocess.run([sys.executable, "-c", killed, home / "course"])
+    assert len(read(home)) == 1
+    with downloads._scratch_beside(home / "lfw") as running:
+        assert CliRunner().invoke(app, ["data"]).stdout.count("not here") == 3
+        assert list(home.iterdir()) == [running]
+
+
+def test_file_edited_while_the_process_runs_is_an_error_where_its_set_is_used(home):
+    write(home / "course", COURSE)
+    before = catalogue.require("course"), catalogue.fingerprint("course")
+    write(home / "course", {"test_scenes/ground_truth_bboxes.txt": b"team.jpg 1 1 99 99\n"})
+    assert catalogue.fingerprint("course") != before[1]
+    with pytest.raises(HogfaceError, match=r"ground_truth_bboxes\.txt does not have the expected"):
+        catalogue.require("course")

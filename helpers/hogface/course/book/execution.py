@@ -11,7 +11,7 @@ from typing import Any
 from jupyter_client.kernelspec import KernelSpecManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
-from nbformat import NotebookNode
+from nbformat import NotebookNode, v4
 
 from ..._support.errors import MissingDataError
 from ..._support.folders import user_path
@@ -30,6 +30,11 @@ class Run:
     seconds: float
     problem: str | None = None
     lacks_data: bool = False
+
+    @classmethod
+    def never_started(cls, error: Exception) -> "Run":
+        """The run of a notebook that could not be read."""
+        return cls(v4.new_notebook(), 0, f"before its first cell: {error}")
 
     @property
     def failed(self) -> bool:
@@ -80,6 +85,7 @@ def run_chapter(chapter: Path, cell_seconds: int | None = None) -> Run:
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
+        force_raise_errors=True,  # whatever a cell's tags say
         timeout=cell_seconds,
         interrupt_on_timeout=True,
     )

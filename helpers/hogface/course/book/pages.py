@@ -4,6 +4,8 @@ import base64
 import copy
 import logging
 import mimetypes
+import re
+from collections import Counter
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -19,6 +21,9 @@ from nbformat import NotebookNode, v4
 from .chapters import DATASET_PHOTO, has_tag
 
 _LEFT_OUT = '<p class="left-out">Run this cell to see its figure, which shows a data set.</p>'
+_NO_DESCRIPTION = "No description has been provided for this image"  # nbconvert's alt text
+_HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
+_MISSING = {"NaN", "nan", "+nan", "NaT", "<NA>"}
 _STATIC_TYPES = ["text/html", "text/markdown", "image/svg+xml", "image/png", "image/jpeg"]
 
 
@@ -49,7 +54,48 @@ def notebook_html(notebook: NotebookNode, folder: Path) -> BeautifulSoup:
     for anchor in body.select("a.anchor-link"):
         anchor.decompose()
     _embed_pictures(body, folder)
+    _describe_pictures(body)
+    _anchor_headings(body)
+    _tidy_tables(body)
+    _fold_findings(body)
     return body
+
+
+def _describe_pictures(body: BeautifulSoup) -> None:
+    """Our figures bring their titles as alt text. Any other is named after its section."""
+    for picture in body.select("img"):
+        if not picture.get("alt") or picture["alt"] == _NO_DESCRIPTION:
+            heading = picture.find_previous(_HEADINGS)
+            picture["alt"] = f"A figure under “{heading.get_text()}”" if heading else "A figure"
+
+
+def _anchor_headings(body: BeautifulSoup) -> None:
+    """Jupyter links to ``#Your-own-picture``, and GitHub to ``#your-own-picture``. Serve both."""
+    seen: Counter[str] = Counter()
+    for heading in body.find_all(_HEADINGS):
+        heading["id"] = text = heading.get_text().strip().replace(" ", "-")
+        slug = re.sub(r"[^\w-]", "", text.lower())
+        name = f"{slug}-{seen[slug]}" if seen[slug] else slug
+        seen[slug] += 1
+        if name != text:
+            heading.insert(0, body.new_tag("span", id=name))
+
+
+def _tidy_tables(body: BeautifulSoup) -> None:
+    """Give each table a box to scroll in, and show a missing value as a dash."""
+    for table in body.select("table"):
+        table.wrap(body.new_tag("div", attrs={"class": "scrolls", "tabindex": "0"}))
+    for cell in body.select(".output td, .output th"):
+        if cell.get_text().strip() in _MISSING:
+            cell.string = "–"
+
+
+def _fold_findings(body: BeautifulSoup) -> None:
+    """The reader needs the ticks, and seldom the code that checks them."""
+    for source in body.select(".celltag_findings > .input"):
+        summary = body.new_tag("summary")
+        summary.string = "How this is checked"
+        source.wrap(body.new_tag("details", attrs={"class": "checks"})).insert(0, summary)
 
 
 def _embed_pictures(body: BeautifulSoup, folder: Path) -> None:
@@ -65,7 +111,7 @@ class _MathMLRenderer(IPythonRenderer):
     """Browsers draw MathML themselves, where nbconvert would load MathJax from the network."""
 
     def inline_math(self, body: str) -> str:
-        return _mathml(body, "inline")
+        return f'<span class="formula">{_mathml(body, "inline")}</span>'
 
     def block_math(self, body: str) -> str:
         return _mathml(body, "block")

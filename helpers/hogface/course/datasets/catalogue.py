@@ -2,8 +2,10 @@
 
 import hashlib
 import os
+import sys
 from collections.abc import Collection
-from functools import cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from pathlib import Path
 
 import platformdirs
@@ -34,48 +36,63 @@ def describe(name: str) -> DataSet:
     return SETS[name]
 
 
+def is_missing(name: str) -> bool:
+    """Whether none of the set is here, which is not so of a partial or damaged one."""
+    folder = data_folder() / describe(name).name
+    return not folder.exists() or not any(folder.iterdir())
+
+
 def is_present(name: str) -> bool:
     """Whether the set is here. A partial or damaged one is an error."""
-    return bool(_files(name))
+    if is_missing(name):
+        return False
+    folder = data_folder() / name
+    _check_once(describe(name), folder, folder.stat().st_ctime_ns)
+    return True
 
 
 def require(name: str) -> Path:
-    """The set's folder. Raises `MissingDataError` if the set is not here."""
-    if not is_present(name):
+    """The folder of a set that is whole now. Raises `MissingDataError` if it is not here."""
+    if is_missing(name):
         raise MissingDataError(
             f"this needs the {name} data set: get it with {command(f'data {name}')} "
             f"(about {SETS[name].megabytes} MB)"
         )
+    _check_once(describe(name), data_folder() / name, fingerprint(name))
     return data_folder() / name
 
 
 def fingerprint(name: str) -> str:
-    """A digest of the sizes and dates of the set's files as they are now, or ``"absent"``."""
-    if not (paths := _files(name)):
+    """A digest of the names, sizes and dates of the set's files, whole or not, or ``"absent"``.
+
+    Looking at thousands of files takes a moment, so a notebook does it once in a cell.
+    """
+    if is_missing(name):
         return "absent"
-    try:
-        states = [(status.st_size, status.st_mtime_ns) for status in map(os.stat, paths)]
-    except FileNotFoundError:  # list them again, which says what is missing
-        _checked_files.cache_clear()
-        if _files(name) == paths:
-            raise
-        return fingerprint(name)
-    return hashlib.sha256(repr(states).encode()).hexdigest()[:16]
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    folder = data_folder() / name
+    moment = shell.execution_count if shell and hasattr(shell, "kernel") else object()
+    return _fingerprint(describe(name), folder, folder.stat().st_ctime_ns, moment)
 
 
-def _files(name: str) -> list[str]:
-    """The set's files. They are listed once in a process, and again if the set is replaced."""
-    data_set, folder = describe(name), data_folder() / name
-    if not folder.exists() or not any(folder.iterdir()):
-        return []
-    return _checked_files(data_set, folder, folder.stat().st_ctime_ns)
+@lru_cache(len(SETS))
+def _fingerprint(data_set: DataSet, folder: Path, changed: int, moment: object) -> str:
+    digest = hashlib.sha256()
+    for name in _listing(data_set, folder, changed):
+        with suppress(FileNotFoundError):
+            status = os.stat(f"{folder}/{name}")  # noqa: PTH116 - a Path takes thrice as long
+            digest.update(f"{name} {status.st_size} {status.st_mtime_ns}\n".encode())
+    return digest.hexdigest()[:16]
 
 
 @cache
-def _checked_files(data_set: DataSet, folder: Path, changed: int) -> list[str]:
+def _listing(data_set: DataSet, folder: Path, changed: int) -> list[str]:
+    return [name for part in data_set.parts + data_set.extras for name in files_of(part, folder)]
+
+
+@cache
+def _check_once(data_set: DataSet, folder: Path, state: object) -> None:
     check(data_set, folder)
-    parts = data_set.parts + data_set.extras
-    return [str(folder / name) for part in parts for name in files_of(part, folder)]
 
 
 def check(data_set: DataSet, folder: Path, thorough: bool = False) -> None:

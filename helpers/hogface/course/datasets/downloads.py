@@ -1,22 +1,25 @@
 """Getting a data set, from the network or from a copy that the user already has."""
 
+import os
+import shutil
 import tempfile
-from functools import partial
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-import pooch
-import requests
+import psutil
 
+from ..._support.commands import command
 from ..._support.errors import HogfaceError
 from ..._support.folders import user_path
-from ..._support.progress import progress
 from .archives import open_members
 from .catalogue import SETS, check, data_folder, describe, is_present
+from .fetching import fetch_archive
 from .sets import DataSet
 from .unpacking import holds, unpack
 
-#: How often each address is tried again, and the seconds of silence that count as a failure.
-RETRIES, TIMEOUT = 2, 60
+#: A set is put together in a folder with this name, followed by the process's number.
+_SCRATCH = ".partial-"
 
 
 def download(name: str, source: str | Path | None = None) -> Path:
@@ -26,15 +29,22 @@ def download(name: str, source: str | Path | None = None) -> Path:
     appears whole and checked, or not at all. One that is already here is only checked.
     """
     data_set, folder = describe(name), data_folder() / name
+    remove_leftovers()
     if is_present(name):
         check(data_set, folder, thorough=True)
-    elif source is None:
-        _fetch(data_set, folder)
-    else:
-        try:
-            _adopt(data_set, user_path(source), folder)
-        except HogfaceError as error:
-            raise HogfaceError(f"cannot take the {name} data set from {source}: {error}") from error
+        return folder
+    try:
+        if source is None:
+            _fetch(data_set, folder)
+        else:
+            _copy(data_set, user_path(source), folder)
+    except OSError as error:
+        if error.filename and not Path(error.filename).is_relative_to(folder.parent):
+            raise  # it is about the source, and names it
+        raise HogfaceError(
+            f"cannot write the {name} data set to {folder.parent}: {error.strerror}. "
+            "HOGFACE_DATA can name another folder"
+        ) from error
     return folder
 
 
@@ -50,13 +60,21 @@ def sets_in(source: Path) -> list[str]:
     return names
 
 
-def _adopt(data_set: DataSet, source: Path, folder: Path) -> None:
-    with open_members(source) as members, _scratch_beside(folder) as scratch:
-        staged = Path(scratch, data_set.name)
-        unpack(members, data_set, staged)
-        if folder.is_dir():
-            folder.rmdir()  # it is empty, or the set would have been present
-        staged.rename(folder)
+def remove_leftovers() -> None:
+    """Delete the scratch folders of processes that were killed before they could."""
+    for scratch in data_folder().glob(f"{_SCRATCH}*"):
+        process = scratch.name.split("-")[1]
+        if not (process.isdecimal() and psutil.pid_exists(int(process))):
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _copy(data_set: DataSet, source: Path, folder: Path) -> None:
+    try:
+        with _scratch_beside(folder) as scratch:
+            _adopt(data_set, source, scratch, folder)
+    except HogfaceError as error:
+        name = data_set.name
+        raise HogfaceError(f"cannot take the {name} data set from {source}: {error}") from error
 
 
 def _fetch(data_set: DataSet, folder: Path) -> None:
@@ -64,49 +82,30 @@ def _fetch(data_set: DataSet, folder: Path) -> None:
     failures = []
     for address in data_set.addresses:
         with _scratch_beside(folder) as scratch:
-            store = pooch.create(
-                scratch,
-                base_url="",
-                registry={data_set.name: data_set.archive_hash},
-                urls={data_set.name: address},
-                retry_if_failed=RETRIES,
-            )
             try:
-                archive = store.fetch(data_set.name, downloader=partial(_stream, data_set))
-                return _adopt(data_set, Path(archive), folder)
-            except (ValueError, requests.RequestException) as error:
-                failures.append(f"{address}: {_reason(error)}")
+                fetch_archive(data_set, address, scratch / "archive")
+                return _adopt(data_set, scratch / "archive", scratch, folder)
+            except HogfaceError as error:
+                failures.append(f"{address}: {error}")
     raise HogfaceError(
         f"could not download the {data_set.name} data set ({'; '.join(failures)}). If you can "
-        f"get it another way, run `hogface data {data_set.name} --from ZIP_OR_FOLDER`"
+        "get it another way, such as with a browser, run "
+        + command(f"data {data_set.name} --from ZIP_OR_FOLDER")
     )
 
 
-def _stream(data_set: DataSet, address: str, target: str, _store: object) -> None:
-    """Pooch's downloader. Its own shows no bar without a length, and GitHub sends none."""
-    with requests.get(address, stream=True, timeout=TIMEOUT) as response:
-        response.raise_for_status()
-        total = int(response.headers.get("Content-Length", data_set.megabytes * 10**6))
-        bar = progress(None, f"Downloading {data_set.name}", total, unit="B", unit_scale=True)
-        with bar, Path(target).open("wb") as file:
-            for chunk in response.iter_content(2**16):
-                bar.update(file.write(chunk))
-    if data_set.archive_hash is None:
-        with open_members(Path(target)):  # raises on a cut-off archive, so pooch tries again
-            pass
+def _adopt(data_set: DataSet, source: Path, scratch: Path, folder: Path) -> None:
+    with open_members(source) as members:
+        unpack(members, data_set, scratch / data_set.name)
+    if not is_present(data_set.name):  # another process may have been quicker
+        if folder.is_dir():
+            folder.rmdir()  # it is empty, or the set would have been present
+        (scratch / data_set.name).rename(folder)
 
 
-def _reason(error: Exception) -> str:
-    if isinstance(error, requests.exceptions.SSLError):
-        return "no secure connection could be made"
-    if isinstance(error, requests.ConnectionError | requests.Timeout):
-        return "no connection"
-    if isinstance(error, requests.exceptions.ChunkedEncodingError):
-        return "the download was cut short"
-    return str(error)
-
-
-def _scratch_beside(folder: Path) -> tempfile.TemporaryDirectory[str]:
+@contextmanager
+def _scratch_beside(folder: Path) -> Iterator[Path]:
     """A scratch folder on the same disk as `folder`, so that one rename finishes the job."""
     folder.parent.mkdir(parents=True, exist_ok=True)
-    return tempfile.TemporaryDirectory(prefix=".partial-", dir=folder.parent)
+    with tempfile.TemporaryDirectory(prefix=f"{_SCRATCH}{os.getpid()}-", dir=folder.parent) as name:
+        yield Path(name)

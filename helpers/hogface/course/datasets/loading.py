@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ..._support.arrays import Pixels
+from ..._support.commands import command
 from ..._support.errors import HogfaceError, MissingDataError
 from ...formats.labels import read_labels
 from ...formats.scenes import Scene
@@ -108,7 +109,7 @@ def _read_scenes(folder: Path, fingerprint: str, group: str) -> Sequence[Scene]:
     if not scenes:
         raise MissingDataError(
             f"this needs the class photos, which {folder} lacks: move that folder away, "
-            "and get them with `hogface data course`"
+            f"and get them with {command('data course')}"
         )
     return tuple(dataclasses.replace(scene, source=_read_only(scene.image)) for scene in scenes)
 

@@ -130,7 +130,10 @@ _LFW = DataSet(
     contents="13,233 portraits",
     credit="Labeled Faces in the Wild: Huang, Ramesh, Berg and Learned-Miller",
     megabytes=180,
-    addresses=("https://ndownloader.figshare.com/files/5976018",),
+    addresses=(
+        "https://ndownloader.figshare.com/files/5976018",
+        "https://api.figshare.com/v2/file/download/5976018",
+    ),
     parts=(Part("*/*.jpg", 13_233, "1896b2abb030"),),
     archive_hash="sha256:055f7d9c632d7370e6fb4afc7468d40f970c34a80d4c6f50ffec63f5a8d536c0",
 )
