@@ -213,12 +213,12 @@ class Recipe:
         """The margin, in pixels, with which a patch's features equal its window's in a scan."""
         return HALO * self.cell_size
 
-    @property
+    @functools.cached_property
     def size(self) -> tuple[int, int]:
         """The window's ``(width, height)`` in pixels."""
         return self.window if isinstance(self.window, tuple) else (self.window, self.window)
 
-    @property
+    @functools.cached_property
     def shape(self) -> tuple[int, int, int]:
         """The template's ``(rows, columns, channels)``."""
         columns, rows = map(self.descriptor.cells, self.size)

@@ -89,7 +89,8 @@ class Pyramid:
         if not (np.isfinite(sides).all() and (sides > 0).all()):
             raise HogfaceError("a box to crop must be finite, with x0 < x1 and y0 < y1")
         patches = np.empty((len(array), size[1], size[0]), np.uint8)
-        octaves = np.array([*map(self.octave_for, (size / sides).max(axis=1).tolist())])
+        halvings = 1e-9 - np.log2((size / sides).max(axis=1))  # `octave_for`, for all at once
+        octaves = halvings.clip(0, len(self.octaves) - 1).astype(int)
         for octave in set(octaves.tolist()):
             source = self.octaves[octave].view()
             source.flags.writeable = False  # as shared pictures are, so one compilation serves
