@@ -25,7 +25,13 @@ def names(practice_data_and_an_empty_cache, in_an_empty_folder, photo):
         rows += [",".join(map(str, [scene.name, *box, 1])) for box in scene.boxes]
     Path("found.csv").write_text("\n".join(rows))
     hf.write_labels(scenes, "labels.csv")
-    return dict(hf=hf, np=np, course=course, image=hf.read_image("face.jpg"), scenes=scenes)
+    return {
+        "hf": hf,
+        "np": np,
+        "course": course,
+        "image": hf.read_image("face.jpg"),
+        "scenes": scenes,
+    }
 
 
 def test_the_page_has_every_name_and_no_other():

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import hogface as hf
 from hogface.training.networks import NetworkLearner
@@ -43,6 +44,11 @@ MISTAKES = {
     "has 5 places": lambda: learner(hf.Filters(4, 2, pool=2)),
     "has 0 places": lambda: learner(hf.Filters(4, 7)),
     "give a recipe": lambda: hf.estimate([DETECTOR]),
+    "minimum size must be a number": lambda: DETECTOR.detect(IMAGE, min_size=(20, 20)),
+    "must be a Recipe.*not a int": lambda: hf.negative_patches(100),
+    "must be a Recipe.*not a str": lambda: hf.train("labels.csv"),
+    "scenes are wanted": lambda: DETECTOR.detect_all([IMAGE]),
+    "train it first": lambda: hf.hard_negatives(hf.DENSE, [SCENE]),
     "a sweep starts from": lambda: hf.sweep([hf.DENSE, hf.GRID]),
 }
 
@@ -51,3 +57,15 @@ MISTAKES = {
 def test_the_error_names_the_mistake(words):
     with pytest.raises(hf.HogfaceError, match=words):
         MISTAKES[words]()
+
+
+def test_what_is_plainly_meant_works(tmp_path):
+    Image.fromarray(IMAGE).save(tmp_path / "a.png")
+    hf.write_labels([hf.Scene("a.png", tmp_path / "a.png", [0, 0, 9, 9])], tmp_path / "labels.csv")
+    mined = hf.hard_negatives("linear", tmp_path / "labels.csv", -np.inf, limit=1e0)
+    assert hf.examples(hf.DENSE, list(PATCHES), mined)[1].tolist() == [1, 1, -1]
+    assert hf.Recipe(negatives=1e3, window=36.0) == hf.Recipe(negatives=1000)
+    assert len(hf.negative_patches(hf.Recipe(negatives=2e2), hf.Scene("", IMAGE))) == 200
+    found = hf.Detections(BOXES.tolist(), [1, 2])
+    assert [len(one) for one in found] == [1, 1] and found[-1].scores == [2]
+    assert hf.crop(IMAGE, found[0], 2e1).shape == (1, 20, 20)

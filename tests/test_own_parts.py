@@ -9,6 +9,7 @@ import hogface as hf
 from hogface import course
 from hogface.course.experiments import cache
 from hogface.showing import plots
+from hogface.showing.plots.style import Plot
 from hogface.training.classifiers import fit_scorer
 
 pytestmark = pytest.mark.usefixtures("practice_data_and_an_empty_cache")
@@ -100,6 +101,8 @@ def test_a_function_is_measured_swept_compared_and_mined_like_its_detector():
     assert hf.compare(find, QUICK, seeds=1).mean == 0
     mine, ours = (hf.hard_negatives(d, hf.load_scenes("non-face"), -1) for d in (find, detector))
     np.testing.assert_array_equal(mine.patches, ours.patches)
+    assert course.proposal_recall(find, 0).windows < course.proposal_recall(detector, 0).windows
+    assert len(plots.precision_recall(hf.measure(find)).axes[0].lines) == 1
     assert plots.overlay(IMAGE, ([[1, 2, 30, 40]], [0.5]), "").axes[0].collections
 
 
@@ -154,3 +157,18 @@ def test_sure_probabilities_do_not_tie():
 def test_our_svms_can_be_cross_validated(svm, classes, scoring):
     points = np.random.default_rng(0).normal([[-3, 0]] * 30 + [[3, 0]] * 30)
     assert cross_val_score(svm, points, np.repeat(classes, 30), cv=3, scoring=scoring).min() > 0.9
+
+
+def test_only_a_chapter_stamps_figures_and_only_training_takes_the_practice_share(monkeypatch):
+    monkeypatch.setattr(Plot, "stamp", "")
+    assert plots.overlay(IMAGE, ([], []), "").get_supxlabel() == ""
+    course.begin()
+    assert "practice data" in plots.overlay(IMAGE, ([], []), "").get_supxlabel()
+    recipe = hf.Recipe(negatives=200)
+    assert (len(hf.negative_patches(recipe)), len(course.training_patches(recipe)[1])) == (200, 10)
+
+
+@pytest.mark.real_data
+def test_ten_lines_of_lbp_reach_an_ap_of_55(monkeypatch):
+    monkeypatch.undo()
+    assert hf.measure(hf.DENSE.but(features=lbp)).evaluation.ap > 55

@@ -248,6 +248,15 @@ class Recipe:
         return self.but(**{name: getattr(Recipe, name) for name in unused})
 
 
+def require_recipe(recipe: object) -> None:
+    """Refuse a first argument that is not a recipe."""
+    if not isinstance(recipe, Recipe):
+        raise HogfaceError(
+            f"the first argument must be a Recipe such as DENSE, not a {type(recipe).__name__}. "
+            "To train on your own labelled pictures, use train_detector"
+        )
+
+
 def whole_cells(window: Any, cell_size: int) -> Any:
     """The nearest window, as one side or two, that is a whole number of cells."""
     if isinstance(window, tuple):

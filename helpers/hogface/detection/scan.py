@@ -16,7 +16,7 @@ import numpy as np
 
 from .._support.arrays import Boxes, Floats, Integers, Pixels
 from .._support.compiling import contiguous, kernel
-from .._support.errors import HogfaceError
+from .._support.errors import HogfaceError, require_number
 from .._support.threads import in_threads
 from ..vision.boxes import Detections
 from ..vision.hog import HALO
@@ -38,6 +38,7 @@ def search_scales(recipe: Recipe, shape: tuple[int, ...], min_size: float | None
     """
     scales = list(recipe.scales)
     if min_size is not None:
+        require_number("the minimum size", min_size)
         if not 1 <= min_size < math.inf:
             raise HogfaceError(f"the minimum size must be 1 px or more, not {min_size}")
         largest, *smaller = sorted(set(scales), reverse=True)

@@ -2,7 +2,6 @@
 
 import io
 import math
-import os
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,6 +11,7 @@ import ipywidgets
 import numpy as np
 from IPython.display import DisplayHandle, display
 from numpy.typing import ArrayLike
+from PIL import Image
 
 from .._support.arrays import Pixels
 from .._support.errors import HogfaceError
@@ -19,9 +19,9 @@ from ..detection.detector import Detector
 from ..detection.own_detectors import DetectorLike, as_detector
 from ..formats.overlay_files import draw_detections
 from ..vision.boxes import Detections
-from ..vision.images import as_grey, read_colour
-from ..vision.pixels import flattened, picture_of
+from ..vision.images import as_grey
 from .plots.detections import FEW
+from .plots.style import as_shown
 
 #: A picture is shown as large as fits in this width and height, so that a redraw is quick.
 SHOWN = 800, 520
@@ -49,6 +49,8 @@ class Explorer:
     def __init__(
         self, picture: str | Path | ArrayLike, detectors: DetectorLike | Mapping[str, DetectorLike]
     ) -> None:
+        if isinstance(detectors, list | tuple):  # of models' names, or of functions
+            detectors = {getattr(one, "__name__", str(one)): one for one in detectors}
         named = detectors if isinstance(detectors, Mapping) else {"your detector": detectors}
         if not named:
             raise HogfaceError('name the detectors, as in {"default": hogface.load()}')
@@ -78,10 +80,9 @@ class Explorer:
         return self.min_size.value or None  # a dropdown shows None as a blank
 
     def _open(self, picture: str | Path | ArrayLike) -> None:
-        if isinstance(picture, str | os.PathLike):
-            picture = read_colour(Path(picture).expanduser())
-        self.image: Pixels = as_grey(picture)
-        colour = flattened(picture_of(np.asarray(picture)), "RGB")
+        shown = as_shown(picture)
+        self.image: Pixels = as_grey(shown)
+        colour = Image.fromarray(shown).convert("RGB")
         fit = min(SHOWN[0] / colour.width, SHOWN[1] / colour.height)
         size = max(round(fit * colour.width), 1), max(round(fit * colour.height), 1)
         self._small = colour.resize(size, reducing_gap=2)

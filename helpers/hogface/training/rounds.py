@@ -10,7 +10,7 @@ import numpy as np
 from .._support.arrays import Floats, Integers, Pixels
 from .._support.threads import in_threads
 from ..detection.detector import Detector
-from ..detection.recipe import Recipe
+from ..detection.recipe import Recipe, require_recipe
 from ..detection.stages import Stage
 from ..formats.scenes import Scene
 from ..vision.hog import as_patches
@@ -33,7 +33,9 @@ class Round:
     mined: Mined | None
 
 
-def examples(recipe: Recipe, positives: Pixels, *negatives: Pixels) -> tuple[Floats, Integers]:
+def examples(
+    recipe: Recipe, positives: Pixels, *negatives: Pixels | Mined
+) -> tuple[Floats, Integers]:
     """The features of all the patches as one matrix, and their labels: +1, then −1.
 
     A patch that is larger than the window has its outer cells trimmed off.
@@ -42,7 +44,11 @@ def examples(recipe: Recipe, positives: Pixels, *negatives: Pixels) -> tuple[Flo
     >>> features.shape, labels.tolist()
     ((3, 1116), [1, 1, -1])
     """
-    groups = [as_patches(group) for group in (positives, *negatives) if len(group)]
+    require_recipe(recipe)
+    given = (
+        group.patches if isinstance(group, Mined) else group for group in (positives, *negatives)
+    )
+    groups = [as_patches(group) for group in given if len(group)]
     count = sum(map(len, groups))
     check_room(recipe, count)
     features = np.empty((count, math.prod(recipe.shape)), np.float32)

@@ -8,7 +8,7 @@ import numpy as np
 from .._support.arrays import Boxes, Integers, Mask, Pixels
 from .._support.errors import HogfaceError
 from .._support.threads import in_threads
-from ..detection.recipe import Recipe
+from ..detection.recipe import Recipe, require_recipe
 from ..formats.arguments import as_scenes
 from ..formats.scenes import Scene
 from ..vision.boxes import DEFAULT_IOU, as_boxes, boxes_around, centres, iou, share_inside, sizes
@@ -32,6 +32,7 @@ def check_room(recipe: Recipe, count: int) -> None:
 
 def check_negatives(recipe: Recipe) -> None:
     """`check_room` for the negatives. A grid has only so many, however many are asked for."""
+    require_recipe(recipe)
     if recipe.sampling != "grid":
         check_room(recipe, recipe.negatives)
 

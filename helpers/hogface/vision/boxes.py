@@ -96,10 +96,10 @@ def as_detections(found: Any, name: str = "detections") -> Detections:
     return Detections(boxes, scores.ravel())
 
 
-def as_boxes(boxes: ArrayLike) -> Boxes:
-    """One box or many, as an ``(n, 4)`` array."""
+def as_boxes(boxes: ArrayLike | Detections) -> Boxes:
+    """One box or many, or those of some detections, as an ``(n, 4)`` array."""
     try:
-        array = np.asarray(boxes, np.float64)
+        array = np.asarray(boxes.boxes if isinstance(boxes, Detections) else boxes, np.float64)
     except (TypeError, ValueError):
         raise HogfaceError(f"boxes must be rows of x0, y0, x1, y1, not {boxes!r:.60}") from None
     if array.size and (array.ndim not in (1, 2) or array.shape[-1] != 4):

@@ -30,7 +30,7 @@ class OwnFeatures:
         trial = np.random.default_rng(0).integers(0, 256, (height, width), np.uint8)
         first = self._call(trial)
         self.channels = first.shape[2]
-        self._lost = min(max(height // cell_size - len(first), 0), 2)
+        self._lost = min(max(height // cell_size - len(first), 0), 2, min(size) // cell_size - 1)
         self.map(trial)
         self.map(np.pad(trial, [(0, cell_size), (0, 2 * cell_size)], "wrap"))
 
@@ -41,10 +41,12 @@ class OwnFeatures:
     def map(self, image: Pixels) -> Floats:
         """The picture's ``(rows, columns, channels)``."""
         height, width = (self._grid.cells(side) * self.cell_size for side in image.shape)
+        wanted = max(self.cells(height), 0), max(self.cells(width), 0), self.channels
+        if 0 in wanted:
+            return np.empty(wanted, np.float32)
         if (height, width) != image.shape:
             image = np.pad(image, (0, self.cell_size), "edge")[:height, :width]
         cells = self._call(image)
-        wanted = self.cells(height), self.cells(width), self.channels
         if cells.shape != wanted:
             raise HogfaceError(
                 f"{WANTED}, with a row and a column for each cell: for a picture of {image.shape} "

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..._support.arrays import Pixels
-from ...detection.recipe import Recipe
+from ...detection.recipe import Recipe, require_recipe
 from ...formats.scenes import Scene
 from ...training.augmentation import augment, with_mirrors
 from ...training.sampling import check_negatives, check_room, resample, sample_negatives
@@ -26,6 +26,7 @@ def positive_patches(recipe: Recipe) -> Pixels:
     >>> hf.positive_patches(hf.Recipe(window=24, balance=True, negatives=100)).shape
     (100, 24, 24)
     """
+    require_recipe(recipe)
     random, groups = np.random.default_rng([recipe.seed, 0]), []
     if recipe.caltech:
         faces = load_faces()

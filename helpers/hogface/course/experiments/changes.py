@@ -14,8 +14,9 @@ from ..._support.arrays import Pixels
 from ..._support.errors import HogfaceError
 from ..._support.progress import progress
 from ...detection.detector import Detector
+from ...detection.own_detectors import DetectorLike, OwnDetector, as_detector
 from ...formats.scenes import Scene
-from ...vision.boxes import iou, resized, sizes
+from ...vision.boxes import DEFAULT_IOU, iou, resized, sizes
 from ...vision.pyramid import crop
 from .cache import cached
 from .sweeps import labelled
@@ -65,7 +66,7 @@ def add_noise(close_up: Pixels, sigma: float) -> Pixels:
 
 
 def robustness(
-    detectors: Mapping[str, Detector],
+    detectors: Mapping[str, DetectorLike],
     close_ups: Pixels,
     change: Change,
     amounts: Iterable[float],
@@ -77,19 +78,21 @@ def robustness(
     """
     if not len(close_ups):
         raise HogfaceError("there are no close-ups to change")
-    rows = {}
+    rows, models = {}, [as_detector(one) for one in detectors.values()]
     for amount in progress(list(amounts), "Changing and scanning"):
         changed = np.array([change(close_up, amount) for close_up in close_ups])
-        rows[amount] = [_percent_found(one, changed, min_size) for one in detectors.values()]
+        rows[amount] = [_percent_found(one, changed, min_size) for one in models]
     return labelled(pd.DataFrame(rows, index=list(detectors)).T)
 
 
 @cached
-def _percent_found(detector: Detector, close_ups: Pixels, min_size: float | None) -> float:
+def _percent_found(
+    detector: Detector | OwnDetector, close_ups: Pixels, min_size: float | None
+) -> float:
     height, width = close_ups.shape[1:3]
     head = resized([0, 0, width, height], 0.5)
     found = (detector.detect(close_up, min_size=min_size) for close_up in close_ups)
-    return 100 * float(np.mean([(iou(one.boxes, head) >= 0.3).any() for one in found]))
+    return 100 * float(np.mean([(iou(one.boxes, head) >= DEFAULT_IOU).any() for one in found]))
 
 
 def _check_deviation(sigma: float) -> None:

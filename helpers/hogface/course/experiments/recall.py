@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ..._support.progress import progress
 from ..._support.threads import in_threads, libraries_on_one_thread
 from ...detection.detector import Detector
+from ...detection.own_detectors import DetectorLike, OwnDetector, as_detector
 from ...formats.scenes import Scene
 from ...vision.boxes import DEFAULT_IOU, iou
 from ..datasets.loading import load_scenes
@@ -25,10 +26,13 @@ class ProposalRecall:
         return f"{self.windows:,} windows, which reach {self.ceiling:.1f}% of the faces"
 
 
-@cached
-def proposal_recall(detector: Detector, threshold: float, on: str = "test") -> ProposalRecall:
+def proposal_recall(detector: DetectorLike, threshold: float, on: str = "test") -> ProposalRecall:
     """The windows of those scenes that pass every stage, and score over `threshold`."""
+    return _proposal_recall(as_detector(detector), threshold, on)
 
+
+@cached
+def _proposal_recall(detector: Detector | OwnDetector, threshold: float, on: str) -> ProposalRecall:
     def count(scene: Scene) -> tuple[int, int]:
         boxes = detector.candidates(scene.image, threshold, threads=1).boxes
         return len(boxes), sum(

@@ -10,7 +10,7 @@ from ..._support.errors import HogfaceError
 from ...detection.detector import Detector
 from ...detection.evaluation import Evaluation, evaluate
 from ...detection.own_detectors import DetectorLike, OwnDetector, as_detector
-from ...detection.recipe import Recipe
+from ...detection.recipe import Recipe, require_recipe
 from ...training.rounds import Round, training_rounds
 from ..datasets.loading import SCENES, load_scenes
 from ..datasets.patches import training_patches
@@ -40,11 +40,7 @@ def train(recipe: Recipe) -> Detector:
 
 def train_in_rounds(recipe: Recipe) -> list[Round]:
     """The detector before mining and after each round of it, with what each round mined."""
-    if not isinstance(recipe, Recipe):
-        raise HogfaceError(
-            f"this trains a Recipe on faces, not a {type(recipe).__name__}: "
-            "for your own labelled pictures, there is train_detector"
-        )
+    require_recipe(recipe)
     rounds = _train(recipe.for_training())
     return [replace(one, detector=replace(one.detector, recipe=recipe)) for one in rounds]
 
@@ -73,8 +69,9 @@ def measure(subject: Recipe | DetectorLike, on: str = "test") -> Run:
 def check_group(on: str) -> None:
     """Refuse scenes that cannot be scored, before anything is trained."""
     if not isinstance(on, str) or on not in ("test", "validation", "training"):
+        shown = repr(on) if isinstance(on, str) else f"a {type(on).__name__}"
         raise HogfaceError(
-            f"measure on the 'test' or the 'validation' scenes, not on {on!r:.40}; "
+            f"measure on the 'test' or the 'validation' scenes, not on {shown}; "
             "for scenes of your own, use evaluate(detector.detect_all(scenes), scenes)"
         )
 

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from numbers import Integral
 from typing import Any, TypeAlias
@@ -126,9 +126,10 @@ def _choices(name: str, given: Any) -> list[tuple[Any, Any]]:
     if isinstance(given, Mapping):
         options = list(given.items())
     else:
-        several = isinstance(given, list | range | np.ndarray) or (
+        several = isinstance(given, list | range | np.ndarray | Iterator | pd.Series) or (
             isinstance(given, tuple) and name != "window"
         )
+        given = list(given) if several else given
         if name == "scales" and several:  # one pyramid is itself a list
             several = not all(np.isscalar(scale) for scale in given)
         options = [(_label(value), value) for value in (given if several else [given])]
@@ -140,7 +141,8 @@ def _choices(name: str, given: Any) -> list[tuple[Any, Any]]:
 def _label(value: Any) -> Any:
     """A value as a table shows it: a function by its name, and a classifier as it prints."""
     if hasattr(value, "fit"):
-        return type(value).__name__ if type(value).__repr__ is object.__repr__ else repr(value)
+        plain = type(value).__repr__ is object.__repr__
+        return type(value).__name__ if plain else " ".join(repr(value).split())
     if value is None:
         return "built in"
     return getattr(value, "__name__", repr(value)) if callable(value) else value

@@ -1,6 +1,7 @@
 """Curves: precision against recall, recall against false positives, and columns of a table."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -10,9 +11,15 @@ from ...detection.evaluation import Evaluation
 from .style import MARKERS, frame, label, line_style
 
 
+def _evaluations(named: Any) -> dict[str, Evaluation]:
+    """Evaluations by name, from those, from what `measure` returns, or from a single one."""
+    given = named if isinstance(named, Mapping) else {"detector": named}
+    return {name: getattr(one, "evaluation", one) for name, one in given.items()}
+
+
 def draw_precision_recall(axes: Axes, named: Mapping[str, Evaluation]) -> None:
     """Draw each evaluation's PR curve, with its AP in the legend."""
-    for index, (name, one) in enumerate(named.items()):
+    for index, (name, one) in enumerate(_evaluations(named).items()):
         legend = f"{name} (AP {one.ap:.1f})"
         axes.plot(100 * one.recall, 100 * one.precision, label=legend, **line_style(index))
     label(axes, "recall (%)", "precision (%)")
@@ -36,7 +43,7 @@ def recall_against_false(
     """The share of the objects that is found, as up to `most` false positives are allowed."""
     figure, (axes,) = frame(title)
     allowed = range(most + 1)
-    for index, (name, one) in enumerate(named.items()):
+    for index, (name, one) in enumerate(_evaluations(named).items()):
         recall = [one.recall_at(count) for count in allowed]
         axes.step(allowed, recall, where="post", label=name, **line_style(index))
     label(axes, "false positives in all the pictures", "recall (%)")

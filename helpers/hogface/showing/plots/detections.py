@@ -15,7 +15,7 @@ from ..._support.arrays import Boxes
 from ...detection.evaluation import WRONG, Verdict, judge
 from ...formats.scenes import Scene
 from ...vision.boxes import Detections, as_detections
-from .style import GREEN, RED, SKY, YELLOW, draw_picture, frame
+from .style import GREEN, RED, SKY, YELLOW, as_shown, draw_picture, frame
 
 #: Each kind of box differs in its dashes as well as in its colour.
 KINDS = {
@@ -49,7 +49,7 @@ def overlays(
     """
     named = {name: (picture, as_detections(found)) for name, (picture, found) in named.items()}
     columns = min(columns, len(named))
-    images = [p.image if isinstance(p, Scene) else np.asarray(p) for p, _ in named.values()]
+    images = [as_shown(picture) for picture, _ in named.values()]
     tallest = max(image.shape[0] / image.shape[1] for image in images)
     width = min(10 / columns, 4.8 / tallest)
     rows = -(-len(named) // columns)

@@ -1,12 +1,19 @@
 """What every figure shares: its frame, its colours, and how a notebook shows it."""
 
 import io
+import os
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from PIL import Image
+from PIL import Image, ImageOps
+
+from ..._support.arrays import Pixels
+from ..._support.folders import user_path
+from ...formats.scenes import Scene
+from ...vision.images import as_grey, read_colour
+from ...vision.pixels import flattened, picture_of
 
 #: Okabe and Ito's colours, which readers with colour blindness can tell apart.
 BLUE, ORANGE, GREEN, RED, PINK, SKY, YELLOW, BLACK = COLOURS = (
@@ -65,6 +72,19 @@ def line_style(index: int) -> dict[str, Any]:
     """The colour and dashes of a chart's `index`-th line. Yellow is too faint on white."""
     colours = [colour for colour in COLOURS if colour != YELLOW]
     return {"color": colours[index % len(colours)], "linestyle": DASHES[index % len(DASHES)]}
+
+
+def as_shown(picture: Any) -> Pixels:
+    """Whatever `detect` takes for a picture, or a scene, as upright pixels to show."""
+    if isinstance(picture, Scene):
+        return picture.image
+    if isinstance(picture, str | os.PathLike):
+        return read_colour(user_path(os.fspath(picture)))
+    if isinstance(picture, Image.Image) and picture.mode == "RGB":
+        return np.asarray(ImageOps.exif_transpose(picture))
+    if isinstance(picture, np.ndarray) and picture.ndim == 3:
+        return np.asarray(flattened(picture_of(picture), "RGB"))
+    return as_grey(picture)
 
 
 def draw_picture(axes: Axes, picture: Any, title: str = "", **options: Any) -> Any:

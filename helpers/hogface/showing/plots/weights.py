@@ -8,7 +8,9 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from ..._support.arrays import Floats
+from ..._support.errors import HogfaceError
 from ...detection.detector import Detector
+from ...detection.own_detectors import DetectorLike, as_detector
 from ...detection.recipe import Recipe
 from ...vision.hog import Hog
 from .style import draw_picture, frame
@@ -53,11 +55,13 @@ def glyphs(named: Mapping[str, Floats], title: str, hog: Hog | None = None) -> F
     return figure
 
 
-def templates(named: Mapping[str, Detector], title: str, negative: bool = False) -> Figure:
+def templates(named: Mapping[str, DetectorLike], title: str, negative: bool = False) -> Figure:
     """The edges that each detector's template rewards and, if asked, those that it penalises."""
     width = min(10 / len(named), 3.2)
     figure, axes = frame(title, len(named), 1 + negative, (width, width + 0.3))
-    for index, (name, detector) in enumerate(named.items()):
+    for index, (name, given) in enumerate(named.items()):
+        if not isinstance(detector := as_detector(given), Detector):
+            raise HogfaceError(f"{name} is a function, which has no template to draw")
         cells, recipe = detector.template, detector.recipe
         draw_cells(axes[index], cells, recipe, f"{name}: rewards" if negative else name)
         if negative:
