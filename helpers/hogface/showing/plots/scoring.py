@@ -13,7 +13,7 @@ from ...detection.recipe import Recipe
 from ...vision.images import as_grey
 from .detections import draw_boxes
 from .style import YELLOW, draw_picture, frame
-from .weights import draw_cells
+from .weights import draw_cells, draw_glyphs, edge_strengths
 
 
 def cell_contributions(named: Mapping[str, tuple[Pixels, Floats]], title: str) -> Figure:
@@ -52,8 +52,11 @@ def pipeline(detector: Detector, image: Pixels, title: str) -> Figure:
     figure, axes = frame(title, 5, 1, (2, 2.25))
     cells = recipe.descriptor.map(as_grey(image))
     draw_picture(axes[0], image, "1. a picture")
-    kind = "edges (HoG)" if recipe.features is None else "features"
-    draw_cells(axes[1], cells, recipe, f"2. its {kind}", power=2)
+    if recipe.features is None:
+        draw_glyphs(axes[1], edge_strengths(cells, recipe.hog) ** 2, "2. its edges (HoG)")
+    else:
+        channel = cells.std(axis=(0, 1)).argmax()  # the one that varies most
+        draw_picture(axes[1], cells[..., channel], f"2. its feature {channel}")
     draw_cells(axes[2], detector.template, recipe, "3. the template, enlarged")
     _draw_scores(axes[3], image, detector.score_map(image), recipe, "4. every window's score")
     draw_picture(axes[4], image, "5. the best window")

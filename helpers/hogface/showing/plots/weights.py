@@ -69,10 +69,11 @@ def templates(named: Mapping[str, DetectorLike], title: str, negative: bool = Fa
     return figure
 
 
-def draw_cells(axes: Axes, cells: Floats, recipe: Recipe, title: str, power: int = 1) -> None:
-    """The positive part of a map or template: HoG as glyphs, other features by their length."""
+def draw_cells(axes: Axes, cells: Floats, recipe: Recipe, title: str) -> None:
+    """A template's positive weights: HoG's as glyphs, and others by their length in each cell."""
     if recipe.features is None:
-        strengths = edge_strengths(cells, recipe.hog) ** power
+        strengths = edge_strengths(cells, recipe.hog)
         draw_glyphs(axes, strengths, title, float(abs(strengths).max()))
     else:
-        draw_picture(axes, np.linalg.norm(cells.clip(0), axis=2), title, vmin=0)
+        top = np.linalg.norm(cells, axis=2).max()
+        draw_picture(axes, np.linalg.norm(cells.clip(0), axis=2), title, vmin=0, vmax=top)
