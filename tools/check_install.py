@@ -11,6 +11,7 @@ import sys
 import tempfile
 import urllib.request
 import venv
+import zipfile
 from pathlib import Path
 
 from lab_server import serving_lab
@@ -31,6 +32,10 @@ def check(requirement: str | None, scratch: Path) -> None:
     if requirement is None:
         output_of(sys.executable, "-m", "build", "--outdir", scratch, folder=ROOT)
         requirement = str(next(scratch.glob("*.whl")))
+        with zipfile.ZipFile(requirement) as wheel:
+            names = wheel.namelist()
+        assert "hogface/project/student.py" in names, "the wheel lacks the project"
+        assert not [name for name in names if "teachers" in name], "the wheel holds the answers"
     venv.create(scratch / "venv", with_pip=True)
     programs = scratch / "venv" / ("Scripts" if os.name == "nt" else "bin")
     python, hogface = programs / "python", programs / "hogface"
@@ -38,8 +43,14 @@ def check(requirement: str | None, scratch: Path) -> None:
 
     output_of(hogface, "run", CHAPTER, folder=work)
     page = (work / "book" / f"{CHAPTER}.html").read_text(encoding="utf-8")
-    assert 'content="ran in' in page and "data:image/" in page, "the chapter drew nothing"
+    assert "ran in" in page and "data:image/" in page, "the chapter drew nothing"
     print("run: works")
+
+    output_of(hogface, "lab", "--no-solutions", scratch / "handout", folder=work)
+    assert {path.name for path in (scratch / "handout").iterdir()} == {"docs", "notebooks"}
+    handed = [path.read_text("utf-8") for path in scratch.glob("handout/notebooks/*.ipynb")]
+    assert handed and "<summary>Solution" not in "".join(handed), "the handout holds solutions"
+    print("lab --no-solutions: works")
 
     with serving_lab([str(hogface)], work) as (address, token):
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))

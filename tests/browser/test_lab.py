@@ -1,16 +1,22 @@
 """What a student does in JupyterLab: change a parameter, run it all, and use the controls."""
 
+import os
 import re
-import shutil
 import sys
 
 import numpy as np
 import pytest
+from nbformat.v4 import new_code_cell as code
+from nbformat.v4 import new_notebook
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from skimage import data
+from workbooks import exercise
 
-from hogface.course.book.chapters import read_notebook, shipped_workbook
+import refresh
+from hogface.course.book.chapters import has_tag, read_notebook, shipped_workbook, write_notebook
+from hogface.course.book.handouts import write_handout
+from hogface.course.book.stamps import is_untouched, stamp
 from lab_server import serving_lab
 
 pytestmark = pytest.mark.browser
@@ -23,22 +29,13 @@ expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
-def page():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert chromium, "this test needs chromium on PATH"
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        yield browser.new_page(viewport={"width": 1300, "height": 900})
-        browser.close()
-
-
-@pytest.fixture
 def open_chapter(page, tmp_path, monkeypatch):
     """Serve a copy of the workbook on practice data, and open a chapter at one of its cells."""
     (tmp_path / "no data").mkdir()
     monkeypatch.setenv("HOGFACE_DATA", "no data")
     monkeypatch.setenv("JUPYTERLAB_WORKSPACES_DIR", str(tmp_path / ".workspaces"))
     monkeypatch.delenv("HOGFACE_STRICT")
+    monkeypatch.setenv("PATH", os.defpath)  # as after `python start.py lab`
 
     def open_at(chapter, cell):
         page.goto(f"{address}lab/tree/{chapter}?token={token}")
@@ -161,6 +158,43 @@ def test_an_interrupted_sweep_is_one_line_and_leaves_no_bar(page, open_chapter, 
     assert len(error.traceback) == 1 and "are kept" in error.traceback[0]
 
 
+def test_run_all_goes_past_missing_data_and_a_syntax_error(page, open_chapter, tmp_path):
+    """The kernel is told that it has the course set, and so FDDB is missing."""
+    notebook = new_notebook(
+        metadata=refresh.METADATA,
+        cells=[
+            code("import hogface.course.data_needs as n; n.using_practice = lambda: False"),
+            code("from hogface import course\ncourse.needs('fddb')\nprint('never')"),
+            exercise("def shake(:\ncourse.check('shake', shake)"),
+            exercise("course.check('only_in', ...)"),
+        ],
+    )
+    stamp(notebook)
+    write_notebook(notebook, tmp_path / "notebooks/mine.ipynb")
+    open_chapter("notebooks/mine.ipynb", 0)
+    choose(page, "Run", "Run All Cells")
+    outputs = page.locator(".jp-OutputArea-output")
+    expected = [
+        re.compile("Passed over.*data fddb"),
+        re.compile("SyntaxError"),
+        re.compile("Not answered"),
+    ]
+    expect(outputs).to_have_text(expected, timeout=PATIENCE)
+    expect(outputs.locator("code")).to_contain_text("hogface data fddb")
+
+
+def test_terminal_knows_the_command(page, open_chapter):
+    open_chapter(CHAPTER, 0)
+    choose(page, "File", "New")
+    with page.expect_websocket(lambda socket: "terminals" in socket.url) as opened:
+        page.locator(".lm-Menu").get_by_text("Terminal", exact=True).click()
+    page.locator(".xterm-screen").click()
+    done = re.compile("not here|not found")
+    with opened.value.expect_event("framereceived", done.search, timeout=PATIENCE) as frame:
+        page.keyboard.type("hogface data < /dev/null\n")
+    assert "not here" in frame.value
+
+
 def saved_when_finished(page, path):
     """Save until the file shows an error, or the edit's output and no cell still waiting."""
     for _ in range(PATIENCE // 2000):
@@ -174,3 +208,21 @@ def saved_when_finished(page, path):
         if finished or any(output.output_type == "error" for output in outputs):
             return cells
     pytest.fail("the chapter did not finish")
+
+
+def test_saving_changes_nothing_and_a_tried_exercise_is_not_handed_out(
+    page, open_chapter, tmp_path
+):
+    notebook = read_notebook(tmp_path / CHAPTER)
+    index, blank = next(
+        (i, c.source) for i, c in enumerate(notebook.cells) if has_tag(c, "exercise")
+    )
+    open_chapter(CHAPTER, index)
+    page.locator(".jp-Cell.jp-mod-active .cm-content").fill("secret = 6 * 7; 1 / 0")
+    choose(page, "Run", "Run Selected Cell and Do not Advance")
+    saved = saved_when_finished(page, tmp_path / CHAPTER)
+    touched = [cell for cell in saved if cell.cell_type == "code" and not is_untouched(cell)]
+    assert touched == [saved[index]]
+    write_handout(tmp_path, tmp_path / "handout")
+    assert "secret" not in (tmp_path / "handout" / CHAPTER).read_text("utf-8")
+    assert blank in [cell.source for cell in read_notebook(tmp_path / "handout" / CHAPTER).cells]
