@@ -58,7 +58,7 @@ def faults() -> Iterator[str]:
         for python in pythons:
             sources = resolve(platform, python) - resolve(platform, python, "--only-binary=:all:")
             if sources:
-                yield f"{platform}, Python {python}: wheels cannot give {', '.join(sorted(sources))}"
+                yield f"{platform}, Python {python}: no wheels for {', '.join(sorted(sources))}"
     linux = "x86_64-manylinux_2_28", COLAB_PYTHON
     for newest in resolve(*linux) - resolve(*linux, pins=COLAB):
         if newest.partition("==")[0] in NEW_TO_COLAB:

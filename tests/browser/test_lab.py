@@ -210,9 +210,7 @@ def saved_when_finished(page, path):
     pytest.fail("the chapter did not finish")
 
 
-def test_saving_changes_nothing_and_a_tried_exercise_is_not_handed_out(
-    page, open_chapter, tmp_path
-):
+def test_tried_exercise_is_the_only_change_and_is_not_handed_out(page, open_chapter, tmp_path):
     notebook = read_notebook(tmp_path / CHAPTER)
     index, blank = next(
         (i, c.source) for i, c in enumerate(notebook.cells) if has_tag(c, "exercise")
