@@ -5,45 +5,48 @@ from typing import Any
 
 import numpy as np
 
-from ...vision.hog import hog
-from .checking import attempt, close, exercise, expect
+from .checking import attempt, exercise, expect, match, shown
+
+BINS = np.eye(18)
+
+
+def _filled(histogram: Any) -> str:
+    return ", ".join(f"{histogram[i]:.4g} in bin {i}" for i in np.flatnonzero(histogram)) or "zeros"
 
 
 @exercise
 def soft_histogram(answer: Callable[..., Any]) -> None:
-    def histogram(angles: list[float], magnitudes: list[float]) -> Any:
-        return np.asarray(attempt(answer, np.array(angles), np.array(magnitudes)))
+    def compare(angles: list[float], magnitudes: list[float], right: Any, slips: Any) -> None:
+        given = attempt(answer, angles, magnitudes)
+        expect(np.shape(given) == (18,), f"Return 18 sums, not the shape {np.shape(given)}.")
+        case = f"The angles {shown(angles)} with magnitudes {shown(magnitudes)}"
+        match(given, right, f"{case} put {_filled(right)}. You give {_filled(given)}.", slips)
 
-    bins = np.eye(18)
-    given = histogram([45.0], [2.0])
-    expect(given.shape == (18,), "Return 18 sums, one for each direction.")
-    expect(
-        close(given, 1.5 * bins[2] + 0.5 * bins[3]),
-        "45° is a quarter of the way from bin 2 to bin 3, so a magnitude of 2 gives them 1.5 "
-        "and 0.5: the nearer bin gets more.",
-    )
-    expect(
-        close(histogram([350.0], [2.0]), bins[17] + bins[0]),
-        "Directions wrap round: 350° lies between bin 17 and bin 0.",
-    )
-    expect(
-        close(histogram([20.0, 20.0, 30.0], [1.0, 2.0, 4.0]), 5 * bins[1] + 2 * bins[2]),
-        "Votes for one bin must add up. `sums[bins] += votes` counts a repeated index once.",
-    )
+    slips = {
+        "The nearer bin gets more.": 0.5 * BINS[2] + 1.5 * BINS[3],
+        "A vote is shared between two bins.": 2 * BINS[2],
+        "A vote is as large as its magnitude.": 0.75 * BINS[2] + 0.25 * BINS[3],
+    }
+    compare([45.0], [2.0], 1.5 * BINS[2] + 0.5 * BINS[3], slips)
+    compare([75.0], [4.0], BINS[3] + 3 * BINS[4], {})
+    wrap = "Directions wrap round: 350° lies between bin 17 and bin 0."
+    compare([350.0], [2.0], BINS[17] + BINS[0], {wrap: BINS[17]})
+    compare([100.0], [2.0], 2 * BINS[5], {})
+    repeated = "Votes for one bin must add up. `sums[bins] += votes` counts a repeated index once."
+    compare([25.0, 30.0], [4.0, 2.0], 4 * BINS[1] + 2 * BINS[2], {repeated: BINS[1] + BINS[2]})
 
 
 @exercise
 def negative_picture(answer: Any) -> None:
-    image = np.random.default_rng(0).integers(0, 256, (36, 36), np.uint8)
-    cells, inverted = hog(image), hog(255 - image)
-    order = np.asarray(answer)
+    order, same = np.array(list(answer)), np.arange(31)
     expect(order.shape == (31,), "Give 31 channel numbers.")
-    moved = cells[..., order]
-    expect(
-        close(moved[..., :18], inverted[..., :18]),
-        "Look at the directed channels: every gradient now points the opposite way.",
+    match(
+        order[:18],
+        (same[:18] + 9) % 18,
+        "The directed channels, 0 to 17, are not in their places.",
+        {
+            "Every gradient now points the opposite way.": same[:18],
+            "A gradient is turned by 180°, and not reflected.": same[17::-1],
+        },
     )
-    expect(
-        close(moved[..., 18:], inverted[..., 18:]),
-        "Look at channels 18 to 30: can they tell a direction from its opposite?",
-    )
+    match(order[18:], same[18:], "The directed channels are right. Channels 18 to 30 are not.")

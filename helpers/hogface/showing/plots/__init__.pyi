@@ -16,10 +16,12 @@ from .geometry import cell_values as cell_values
 from .geometry import framings as framings
 from .geometry import ruled_faces as ruled_faces
 from .geometry import window_places as window_places
+from .hog_steps import blocks as blocks
 from .hog_steps import cell_votes as cell_votes
 from .hog_steps import channels as channels
 from .hog_steps import gradients as gradients
 from .hog_steps import patches_and_glyphs as patches_and_glyphs
+from .hog_steps import vote_shares as vote_shares
 from .judging import area_under_envelope as area_under_envelope
 from .judging import box_overlaps as box_overlaps
 from .judging import close_ups as close_ups

@@ -1,13 +1,17 @@
-"""The steps from a patch to its features: gradients, a cell's histogram, and the channels."""
+"""The steps from a patch to its features: gradients, a cell's histogram, blocks and channels."""
 
 from collections.abc import Mapping
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from numpy.typing import ArrayLike
 
 from ..._support.arrays import Floats, Pixels
 from ...vision.hog import Hog, hog
-from .style import BLUE, YELLOW, draw_picture, frame, label
+from .detections import draw_boxes
+from .style import BLUE, SKY, YELLOW, draw_picture, frame, label, line_style
 from .weights import draw_glyphs, edge_strengths
 
 
@@ -48,9 +52,7 @@ def cell_votes(
         draw_picture(one, patch, name)
         outline = left + side * np.array([0, 1, 1, 0, 0]), top + side * np.array([0, 0, 1, 1, 0])
         one.plot(*outline, color=YELLOW, lw=2.5, zorder=3)
-    borders = np.arange(side, len(patch), side)
-    whole.hlines(borders, 0, patch.shape[1], color="white", lw=0.6)
-    whole.vlines(borders, 0, len(patch), color="white", lw=0.6)
+    _draw_cells(whole, patch, side)
     y, x = np.indices(patch.shape) + 0.5
     arrows = close.quiver(x, y, gx, gy, angles="xy", scale_units="xy", scale=0.3, width=0.012)
     arrows.set(facecolor=BLUE, edgecolor="white", linewidth=0.4)
@@ -85,3 +87,40 @@ def channels(cells: Floats, title: str) -> Figure:
         start.text(-0.2, 0.5, kind, rotation=90, va="center", transform=start.transAxes)
     figure.colorbar(drawn, ax=axes, shrink=0.6, label="value in each cell")
     return figure
+
+
+def vote_shares(shares: ArrayLike, title: str) -> Figure:
+    """A line for each cell, from ``(cells, pixels)`` shares along one side of a patch."""
+    table = np.asarray(shares)
+    figure, (axes,) = frame(title, each=(8, 2.3))
+    side = table.shape[1] / len(table)
+    for cell, share in enumerate(table):
+        axes.plot(share, marker=".", **line_style(cell))
+        axes.axvline(cell * side - 0.5, color="grey", lw=0.6)
+        name = f"cell {cell}" if len(table) < 13 else str(cell)
+        axes.text((cell + 0.5) * side - 0.5, 1.05, name, ha="center", size=9)
+    label(axes, "pixel", "share of the vote")
+    axes.grid(False, axis="x")
+    axes.set(xlim=(-0.5, table.shape[1] - 0.5), ylim=(0, 1.2))
+    return figure
+
+
+def blocks(patch: Pixels, cell_size: int, cell: tuple[int, int], title: str) -> Figure:
+    """The four blocks of 2×2 cells that hold the cell at ``(row, column)``."""
+    figure, axes = frame(title, 4, 1, (2.4, 2.6))
+    names = "up and left", "up and right", "down and left", "down and right"
+    own = cell_size * np.array([[*cell[::-1], cell[1] + 1, cell[0] + 1]])
+    for one, name, (down, right) in zip(axes, names, np.ndindex(2, 2), strict=True):
+        draw_picture(one, patch, name)
+        _draw_cells(one, patch, cell_size)
+        x, y = own[0, :2] + cell_size * np.array([right - 1, down - 1])
+        one.add_patch(Rectangle((x, y), 2 * cell_size, 2 * cell_size, color=SKY, alpha=0.45))
+        draw_boxes(one, np.array([[x, y, x + 2 * cell_size, y + 2 * cell_size]]), SKY, "--")
+        draw_boxes(one, own, YELLOW)
+    return figure
+
+
+def _draw_cells(axes: Axes, patch: Pixels, side: float) -> None:
+    borders = np.arange(side, len(patch), side)
+    axes.hlines(borders, 0, patch.shape[1], color="white", lw=0.6)
+    axes.vlines(borders, 0, len(patch), color="white", lw=0.6)

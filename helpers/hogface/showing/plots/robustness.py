@@ -29,7 +29,7 @@ def changes(
 
 
 def robustness_curves(named: Mapping[str, pd.DataFrame], title: str) -> Figure:
-    """Tables from `falloff`, each named by what was changed, with a line for each detector."""
+    """Tables from `course.robustness`, named by what was changed: a line for each detector."""
     columns = min(len(named), 2)
     figure, axes = frame(title, columns, -(-len(named) // columns), (4.8, 3))
     for spare in axes[len(named) :]:
