@@ -89,7 +89,8 @@ def whole_detector(answer: Callable[..., Any]) -> None:
 
     def short_of(right: float, bottom: float) -> Any:
         found = scan()
-        return rows(found[(found.boxes[:, 2:] < [right, bottom]).all(axis=1)].suppressed())
+        inside = (found.boxes[:, 2] < right) & (found.boxes[:, 3] < bottom)
+        return rows(found[inside].suppressed())
 
     def find(threshold: float) -> Any:
         arguments = image, template, bias, 4, scales, threshold

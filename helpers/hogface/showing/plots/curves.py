@@ -24,7 +24,8 @@ def draw_precision_recall(axes: Axes, named: Mapping[str, Evaluation]) -> None:
         axes.plot(100 * one.recall, 100 * one.precision, label=legend, **line_style(index))
     label(axes, "recall (%)", "precision (%)")
     axes.set(xlim=(0, 100.5), ylim=(0, 102))
-    for text in axes.legend(loc="lower left").get_texts():
+    beside = (1, 0) if len(named) > 5 else None  # so long a legend would hide the curves
+    for text in axes.legend(loc="lower left", bbox_to_anchor=beside).get_texts():
         text.set_parse_math(False)
 
 
@@ -32,7 +33,7 @@ def precision_recall(
     named: Mapping[str, Evaluation], title: str = "Precision against recall"
 ) -> Figure:
     """PR curves, one for each named evaluation."""
-    figure, (axes,) = frame(title)
+    figure, (axes,) = frame(title, each=(9 if len(named) > 5 else 6.4, 4))
     draw_precision_recall(axes, named)
     return figure
 
