@@ -28,10 +28,10 @@ from .detection.recipe import Recipe as Recipe
 from .detection.scorers import Linear as Linear
 from .detection.stages import Crop as Crop
 from .detection.stages import Stage as Stage
-from .formats.detection_files import pair_with_scenes as pair_with_scenes
 from .formats.detection_files import read_detections as read_detections
 from .formats.labels import read_labels as read_labels
 from .formats.labels import write_labels as write_labels
+from .formats.pairing import pair_with_scenes as pair_with_scenes
 from .formats.scenes import Scene as Scene
 from .showing.widgets import Explorer as Explorer
 from .training.augmentation import Augmentation as Augmentation

@@ -16,6 +16,7 @@ from PIL import Image
 import hogface
 from hogface.detection import batch
 from hogface.vision.boxes import iou
+from hogface.vision.images import open_picture
 
 pytestmark = pytest.mark.usefixtures("in_an_empty_folder")
 
@@ -65,7 +66,6 @@ def test_nested_folders_are_searched_and_names_stay_as_given(detect, photo):
     assert (result.status, list(result.found)) == (0, ["./in/ä 图/My Photo, 1.JPG"])
 
 
-@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 def test_a_bad_file_is_one_line_and_the_batch_goes_on(detect, photo):
     causes = save_bad_files(photo)
     photo.save("good.png")
@@ -156,11 +156,11 @@ def test_an_interruption_keeps_what_was_written(cli, photo, monkeypatch, style):
     def read(name):
         if name == "b.png":
             raise KeyboardInterrupt
-        return hogface.read_image(name)
+        return open_picture(name)
 
     photo.save("a.png")
     photo.save("b.png")
-    monkeypatch.setattr(batch, "read_image", read)
+    monkeypatch.setattr(batch, "open_picture", read)
     result = cli("detect", "a.png", "b.png", "--format", style)
     assert result.status == 130
     assert result.out == cli("detect", "a.png", "--format", style).out
@@ -201,7 +201,7 @@ def test_compiling_is_announced_once_and_only_when_it_happens(cli, photo, monkey
     photo.save("a.png"), photo.save("b.png")
     first, second = numba.njit(lambda: 1), numba.njit(lambda: 2)
     monkeypatch.setattr(
-        batch, "read_image", lambda name: first() and second() and hogface.read_image(name)
+        batch, "open_picture", lambda name: first() and second() and open_picture(name)
     )
     cold, warm = cli("detect", "."), cli("detect", ".")
     assert (cold.notices, warm.notices) == (1, 0)

@@ -282,8 +282,8 @@ def test_a_missing_or_damaged_picture_is_named(cli, kept, says):
 @pytest.mark.parametrize(
     ("output", "says"),
     [
-        (["labels.csv"], "the file exists"),
-        (["labels.csv", "--overwrite"], "replaces only a sound model file"),
+        (["labels.csv"], "not a hogface model file"),
+        (["labels.csv", "--overwrite"], "not a hogface model file"),
         (["."], "is a folder"),
         (["labels.csv/m.npz"], "cannot write"),
         (["linear"], "the shipped model"),

@@ -1,3 +1,5 @@
+import tracemalloc
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -64,7 +66,7 @@ def test_ap_is_the_area_under_the_envelope():
 def test_each_verdict():
     crowd = [200, 0, 400, 200]
     detections = found([*BOX, 1], [*BOX, 2], [*ELSEWHERE, 3], [*crowd, 4], [210, 10, 230, 30, 5])
-    verdicts, hit = hf.judge(detections, scene(BOX, ignored=[crowd]))
+    verdicts, hit = hf.judge(detections, replace(scene(BOX, ignored=[crowd]), crowds=[crowd]))
     assert list(verdicts) == [Verdict.DUPLICATE, Verdict.HIT, Verdict.FALSE, *[Verdict.IGNORED] * 2]
     assert list(hit) == [-1, 0, -1, -1, -1]
 
@@ -122,3 +124,42 @@ def test_a_scene_takes_one_bare_box_and_a_colour_picture():
     one = hf.Scene("", np.zeros((60, 70, 3), np.uint8), BOX, [ELSEWHERE])
     result = hf.evaluate([found([*BOX, 1], [*ELSEWHERE, 2])], [one])
     assert (result.objects, result.ap, one.image.shape) == (1, 100, (60, 70))
+
+
+def test_an_object_in_a_crowd_can_still_be_hit():
+    crowded = replace(scene(BOX, ignored=[[9, 9, 50, 50]]), crowds=[[9, 9, 50, 50]])
+    verdicts, _ = hf.judge(found([9, 9, 50, 50, 2], [*BOX, 1]), crowded)
+    assert list(verdicts) == [Verdict.HIT, Verdict.IGNORED]
+
+
+def test_one_scene_one_pair_and_a_function_will_do():
+    one, pair = scene(BOX), ([BOX], [1])
+    for form in found([*BOX, 1]), pair, [pair], iter([pair]), lambda image: pair:
+        assert hf.evaluate(form, one).ap == hf.evaluate([pair], [one]).ap == 100
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        (([found([50, 10, 10, 50, 1])], [scene(BOX)]), "x0 ≤ x1"),
+        (([found([*BOX, 1])], [scene([50, 10, 10, 50])]), "labelled boxes must be"),
+        ((found([*BOX, 1]), [scene(BOX)] * 2), "2 scenes but detections for 1"),
+        (([scene(BOX)], [found([*BOX, 1])]), "scenes are wanted"),
+        ((None, [scene(BOX)]), "not a NoneType"),
+        (([found()], [scene(BOX)], "0.5"), "must be a number"),
+    ],
+)
+def test_a_wrong_argument_is_named(arguments, says):
+    with pytest.raises(hf.HogfaceError, match=says):
+        hf.evaluate(*arguments)
+
+
+def test_memory_grows_with_the_sum_of_labels_and_detections():
+    corners = np.random.default_rng(0).random((2000, 2)) * 1e5
+    truth = np.hstack([corners, corners + 30])
+    tracemalloc.start()
+    result = hf.evaluate((np.tile(truth, (4, 1)), np.ones(8000)), scene(*truth))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (result.hits, result.false_positives) == (2000, 6000)
+    assert peak < 30e6  # one table of all the pairs is 128 MB

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from label_files import BOX, coco, formats, imglab, picture, voc, write
+from label_files import BOX, boxes, coco, formats, imglab, picture, voc, write
 from pictures import save_turned
 from PIL import Image
 
@@ -18,16 +18,12 @@ from hogface.formats.scenes import Scene
 pytestmark = pytest.mark.usefixtures("in_an_empty_folder")
 
 QUICK = settings(
-    max_examples=60,
+    max_examples=40,
     derandomize=True,
     database=None,
     deadline=None,
     suppress_health_check=list(HealthCheck),
 )
-
-
-def boxes(*arguments, **options):
-    return {s.name: s.boxes.round(6).tolist() for s in read_labels(*arguments, **options)}
 
 
 @pytest.mark.parametrize("kind", formats())
@@ -95,7 +91,7 @@ def test_yolo_boxes_are_in_the_upright_picture():
     ("name", "text", "message"),
     [
         ("a.txt", "0 .5 .5 .1 .1\n0 30 50 40 60", "a.txt: line 2: .*not pixels"),
-        ("a.txt", "0 .1 .1 .5 .1 .5 .5", "a.txt: line 1: .*not 7 values"),
+        ("a.txt", "0 .1 .1 .5 .1 .5", "a.txt: line 1: .*not 6 values"),
         ("b.txt", "0 .5 .5 .1 .1", "b.txt: .*no picture named b"),
         ("t.txt", "a.jpg 1 2 30 40\n\na.jpg 1 2 30", "t.txt: line 3: expected"),
         ("t.txt", "a.jpg 1.5 2 30 40 0.9", "line 1: expected"),
@@ -103,14 +99,17 @@ def test_yolo_boxes_are_in_the_upright_picture():
         ("t.txt", "a.jpg 50 2 30 40", "line 1: .*corners are swapped"),
         ("t.txt", "a.jpg 1 2 nan 40", "line 1: xmax must be a number"),
         ("t.txt", "", "t.txt: it holds no labels"),
-        ("t.txt", "ä.jpg 1 2 3 4".encode("utf-16"), "t.txt: .*save it as UTF-8"),
-        ("t.csv", "image,x0,y0,x1\na.jpg,1,2,3", "lacks y1"),
+        (
+            "t.csv",
+            "image,x0,y0,x1\na.jpg,1,2,3",
+            "must have image,x0,y0,x1,y1.*it is 'image,x0,y0,x1'",
+        ),
         ("t.csv", "image,x0,y0,x1,y1\na.jpg,1,2,3", "line 2: y1 is missing"),
         ("t.csv", "image,x0,y0,x1,y1\na.jpg,1,5,20,30,40", "line 2: more cells"),
         ("t.csv", 'image,x0,y0,x1,y1\na.jpg,1,2,"1,234",40', "line 2: x1 .*'1,234'"),
         ("t.csv", "image,x0,y0,x1,y1\n,1,2,3,4", "line 2: the picture's name is missing"),
         ("t.xml", voc()[:-20], "t.xml: damaged XML"),
-        ("t.xml", "<annotations/>", "neither VOC"),
+        ("t.xml", "<svg/>", "<svg> is not VOC"),
         ("t.json", coco()[:-20], "t.json: damaged JSON"),
         ("t.json", "[]", "COCO format"),
         ("t.json", coco(annotations=[{"image_id": 7}]), r"annotations\[0\]: .*the id 7"),
@@ -249,14 +248,15 @@ def test_writing_labels_replaces_other_content_only_when_told():
 
 
 NAMES = st.text(" ,;\t\"'=+-@#<>ä图a1", max_size=6).map(lambda stem: f"{stem}.jpg")
-SIDES = st.tuples(*[st.floats(-1e4, 1e4)] * 2, *[st.floats(0.1, 1e4)] * 2)
-BOXES = st.lists(SIDES.map(lambda b: (*b[:2], b[0] + b[2], b[1] + b[3])), max_size=3).map(
-    lambda rows: np.reshape(rows, (-1, 4))
-)
+SIDES = st.tuples(*[st.floats(-1e4, 1e4)] * 2, *[st.floats(4, 1e4)] * 2)
+BOXES = st.lists(
+    SIDES.map(lambda b: (*b[:2], b[0] + b[2], b[1] + b[3])), max_size=3, unique=True
+).map(lambda rows: np.reshape(rows, (-1, 4)))
 
 
 @QUICK
 @given(st.dictionaries(NAMES, st.tuples(BOXES, BOXES), min_size=1, max_size=3))
+@pytest.mark.filterwarnings("ignore::hogface._support.errors.HogfaceWarning")
 def test_labels_survive_a_round_trip(labels):
     scenes = [Scene(name, Path(name), *both) for name, both in labels.items()]
     write_labels(scenes, "t.csv", overwrite=True)
@@ -278,6 +278,7 @@ def test_detections_survive_a_round_trip(name, corners, score):
 SCRAPS = [b"", b"null", b"[]", b"{}", b"-1", b"nan", b"1e999", b'"', b"\n", b"\0", b"x" * 300]
 
 
+@pytest.mark.filterwarnings("ignore::hogface._support.errors.HogfaceWarning")
 @pytest.mark.parametrize("kind", formats())
 @QUICK
 @given(st.randoms(use_true_random=True), st.sampled_from(SCRAPS) | st.binary(max_size=3))

@@ -6,7 +6,10 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import pillow_heif
 from PIL import ExifTags, Image
+
+pillow_heif.register_heif_opener()  # so that Pillow can write HEIC
 
 # The stored pixels for each orientation, by where EXIF puts the first row and column.
 STORED = {

@@ -66,7 +66,6 @@ def test_half_transparent_black_is_grey():
     assert as_grey(np.array([[[0, 0, 0, 0.5]]])).tolist() == [[127]]
 
 
-@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 def test_a_bad_file_is_named_with_its_cause(photo):
     for name, cause in save_bad_files(photo).items():
         with pytest.raises(HogfaceError, match=f"^{name}: .*{cause}"):
@@ -116,8 +115,11 @@ def test_an_rgb_array_is_weighted_by_brightness():
         (np.zeros((3, 20, 20), np.uint8), r"not \(3, 20, 20\)"),
         (np.zeros((0, 20), np.uint8), r"not \(0, 20\)"),
         (np.zeros(20), r"not \(20,\)"),
-        ("photo.jpg", "read_image"),
-        (None, "read_image"),
+        ("photo.jpg", "photo.jpg: No such file"),
+        (["a.jpg", "b.jpg"], "one file's name"),
+        ([np.zeros((2, 2)), 1], "unlike things"),
+        ((False, None), "None, as from OpenCV"),
+        (None, "None, as from OpenCV"),
     ],
 )
 def test_an_unclear_array_is_refused(array, cause):

@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.caching import FunctionCache
 
 COMPILING = "Compiling the detector for this computer. This takes a few seconds, the first time."
 
@@ -24,10 +26,30 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
         "error_model": "numpy",
         "fastmath": {"contract", "nnan", "nsz", "reassoc"},
     }
-    try:
-        return numba.njit(cache=True, **options)(function)
-    except RuntimeError:  # no folder is writable, so compile in every process
-        return numba.njit(**options)(function)
+    compiled = numba.njit(**options)(function)
+    with suppress(RuntimeError):  # no folder is writable, so compile in every process
+        compiled._cache = _ForgivingCache(function)
+    return compiled
+
+
+class _ForgivingCache(FunctionCache):
+    """What ``cache=True`` gives, except that a full disk or a damaged file costs only time."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling a damaged file may raise anything
+            return self._forget()
+
+    def save_overload(self, signature: Any, code: Any) -> None:
+        try:
+            super().save_overload(signature, code)
+        except Exception:
+            self._forget()  # or the index might point at an older version's code
+
+    def _forget(self) -> None:
+        with suppress(OSError):
+            Path(self._cache_file._index_path).unlink()
 
 
 def contiguous(array: np.ndarray) -> np.ndarray:

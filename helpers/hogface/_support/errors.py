@@ -2,6 +2,9 @@
 
 import inspect
 import math
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from numbers import Integral, Real
 from typing import Any
 
@@ -16,6 +19,26 @@ class HogfaceError(ValueError):
 
 class MissingDataError(HogfaceError):
     """A data set is not on this computer. The message names the command that gets it."""
+
+
+class HogfaceWarning(UserWarning):
+    """Something about the input that did not stop the work, but that its owner should know."""
+
+
+def warn(message: str) -> None:
+    """Give a `HogfaceWarning`. The command line prints it as one line."""
+    warnings.warn(message, HogfaceWarning, stacklevel=3)
+
+
+@contextmanager
+def blame(place: object) -> Iterator[None]:
+    """Put `place`, such as a file or a line, in front of any complaint from inside."""
+    try:
+        yield
+    except HogfaceError as error:
+        raise HogfaceError(f"{place}: {error}") from None
+    except OSError as error:
+        raise HogfaceError(f"{place}: {error.strerror}") from None
 
 
 def require_whole(name: str, value: object, least: int, most: int | None = None) -> None:

@@ -9,8 +9,27 @@ from .errors import HogfaceError
 #: The endings, in any case, by which a picture is known among a folder's other files.
 PICTURE_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".tif", ".tiff", ".gif", ".bmp"}
-    | {".pbm", ".pgm", ".ppm", ".pnm", ".heic", ".heif", ".hif"}
+    | {".pbm", ".pgm", ".ppm", ".pnm", ".heic", ".heif", ".hif", ".avif"}
 )
+
+#: The endings of photos and films that are not read, which a user should hear of, and their kinds.
+UNREAD_SUFFIXES = {
+    f".{ending}": kind
+    for kind, endings in {
+        "a camera raw file": "dng cr2 cr3 crw nef nrw arw sr2 srw raf orf rw2 rwl pef 3fr iiq x3f",
+        "a video": "mp4 m4v mov avi mkv webm wmv mpg mpeg m2ts mts 3gp flv",
+        "a JPEG XL picture": "jxl",
+        "a JPEG 2000 picture": "jp2 j2k jpf",
+        "a Photoshop file": "psd",
+        "an OpenEXR picture": "exr",
+        "a Targa picture": "tga",
+        "a DICOM picture": "dcm",
+    }.items()
+    for ending in endings.split()
+}
+
+#: How an overlay's name ends. An overlay is a result, and never a picture to scan or learn from.
+OVERLAY_SUFFIX = ".hogface.jpg"
 
 
 def user_path(path: str | Path) -> Path:
@@ -31,8 +50,8 @@ def find_files(
 ) -> Iterator[Path]:
     """Yield the pictures, or other files, in and below `folder`, in order of name.
 
-    Hidden files and folders are passed over. Links are followed, and no folder is entered
-    twice. `on_error` is told of a folder that cannot be listed.
+    Hidden files and folders, and overlays, are passed over. Links are followed, and no folder is
+    entered twice. `on_error` is told of a folder that cannot be listed.
     """
     seen = set()
     for name, folders, files in os.walk(folder, onerror=on_error, followlinks=True):
@@ -47,4 +66,5 @@ def find_files(
 
 
 def _visible(name: str) -> bool:
-    return not name.startswith(".") and name not in ("__MACOSX", "@eaDir")
+    hidden = name.startswith(".") or name in ("__MACOSX", "@eaDir")
+    return not hidden and not name.endswith(OVERLAY_SUFFIX)

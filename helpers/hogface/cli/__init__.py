@@ -1,5 +1,6 @@
 """The ``hogface`` command. Each subcommand has a module, which imports what it needs late."""
 
+import signal
 import sys
 
 import typer
@@ -9,6 +10,7 @@ from .data import data
 from .detect import detect
 from .evaluate import evaluate
 from .lab import PASS_OPTIONS_ON, lab
+from .messages import plain_messages
 from .project import hand_in, project
 from .run import run
 from .train import train
@@ -36,13 +38,20 @@ def main() -> None:
 
     Typer itself leaves quietly on Ctrl-C and on a closed pipe.
     """
+    # A polite kill then unwinds, as Ctrl-C does, and unfinished files are removed.
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        app(prog_name="hogface")
+        with plain_messages():
+            app(prog_name="hogface")
     except (HogfaceError, OSError) as error:
         sys.exit(f"hogface: {_one_line(error)}")
+    except MemoryError:
+        sys.exit("hogface: there is not enough memory")
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _one_line(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename and error.strerror:
-        return f"{error.filename}: {error.strerror}"
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return " ".join(str(error).splitlines())

@@ -1,14 +1,14 @@
 """``hogface train``: learn a detector from labelled pictures."""
 
-import sys
 import tempfile
-import warnings
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from .._support.errors import HogfaceError
+from .messages import printable, say
+from .options import Classes, Pictures
 
 #: With more notes than this, the rest are only counted.
 MOST_NOTES = 20
@@ -16,15 +16,11 @@ MOST_NOTES = 20
 
 def train(
     labels: Annotated[
-        Path, Argument(metavar="LABELS", help="A label file, or a folder of VOC or YOLO files.")
+        Path, Argument(metavar="LABELS", help="A label file, or a folder of labels.")
     ],
-    output: Annotated[Path, Option(metavar="MODEL", help="The model file to write.")],
-    label: Annotated[
-        str | None, Option(metavar="CLASS", help="The class to learn, if there are several.")
-    ] = None,
-    pictures: Annotated[
-        Path | None, Option(metavar="DIR", help="Where the pictures are, if not near the labels.")
-    ] = None,
+    output: Annotated[str, Option(metavar="MODEL", help="The model file to write.")],
+    label: Classes = None,
+    pictures: Pictures = None,
     mirror: Annotated[
         bool, Option(help="Whether the object's mirror image is such an object too.")
     ] = True,
@@ -37,38 +33,39 @@ def train(
     _check_output(output, overwrite)
 
     from ..detection.model_files import save
-    from ..formats.labels import read_labels
-    from ..formats.listings import printable
+    from ..formats.labels.reading import Labels
+    from ..training.holding_out import without_copies
     from ..training.own_objects import train_detector
 
-    warnings.filterwarnings("ignore", category=UserWarning, module="PIL")  # about odd metadata
-    trained = train_detector(read_labels(labels, label, pictures), mirror, seed)
+    labelled, held_out = Labels(labels, pictures), None
+    first, second = labelled.splits[:2] or (None, None)
+    scenes = labelled.scenes(label or None, first)
+    if second:
+        held_out = labelled.scenes(label or None, second)
+        if not any(len(scene.boxes) for scene in held_out):
+            raise HogfaceError(
+                f"{labels}: {second} has no such object; name the {first} labels alone"
+            )
+        scenes = without_copies(scenes, held_out)
+        say(f"Learning from {first} ({len(scenes):,} pictures), and holding out {second}")
+    trained = train_detector(scenes, mirror, seed, held_out)
     _check_output(output, overwrite)  # another run may have taken the name since
     save(trained.detector, output)
 
     for note in trained.notes[:MOST_NOTES]:
-        print(printable(note), file=sys.stderr)
+        say(note)
     if more := trained.notes[MOST_NOTES:]:
-        print(f"… and {len(more):,} more boxes are ignored", file=sys.stderr)
+        say(f"… and {len(more):,} more boxes are ignored")
     print(trained.summary)
-    print(f"Saved {printable(str(output))}")
+    print(f"Saved {printable(output)}")
 
 
-def _check_output(path: Path, overwrite: bool) -> None:
+def _check_output(name: str, overwrite: bool) -> None:
     """Refuse now what would be refused after the training, or would cost somebody a file."""
-    from ..detection.model_files import SHIPPED, load
+    from ..detection.model_files import model_path
 
-    if str(path) in SHIPPED:
-        raise HogfaceError(f"--model {path} would mean the shipped model; name yours {path}.npz")
-    if path.is_dir():
-        raise HogfaceError(f"{path} is a folder; name a file, such as {path / 'model.npz'}")
-    if path.exists():
-        if not overwrite:
-            raise HogfaceError(f"{path}: the file exists; give another --output, or --overwrite")
-        try:
-            load(path)
-        except HogfaceError as error:
-            raise HogfaceError(f"--overwrite replaces only a sound model file: {error}") from None
+    if (path := model_path(name)).exists() and not overwrite:
+        raise HogfaceError(f"{name}: the file exists; give another --output, or --overwrite")
     folder = next(folder for folder in path.absolute().parents if folder.exists())
     try:
         tempfile.TemporaryFile(dir=folder).close()

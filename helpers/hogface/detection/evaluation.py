@@ -1,25 +1,34 @@
 """How good are the detections? The protocol of the course, which is that of PASCAL VOC 2010.
 
-Detections are taken from the strongest down. Each is compared with the object that it overlaps
-most, and is a *hit* if the IoU is high enough and the object is unclaimed. Average precision (AP)
-is the area under the envelope of the precision-recall curve.
+Detections are taken from the strongest down, and each is compared with the ground-truth box that
+it overlaps most. It is a true positive, or *hit*, if the IoU is high enough and no stronger
+detection has claimed that box, and otherwise a false positive. A box that nothing claims is a false
+negative, or *miss*. Average precision (AP) is the area under the envelope of the precision-recall
+curve.
 
-Unlike the course's evaluator, this one knows ignored boxes, and counts equal scores together as
-one point of the curve, so that their order cannot matter.
+Unlike the course's evaluator, this one knows ignored boxes and crowds, and counts equal scores
+together as one point of the curve, so that their order cannot matter.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from .._support.arrays import Boxes, Floats, Integers, Mask
-from .._support.errors import HogfaceError
+from .._support.errors import HogfaceError, require_number
+from ..formats.arguments import as_scenes
 from ..formats.scenes import Scene
 from ..vision import boxes
-from ..vision.boxes import Detections
+from ..vision.boxes import DEFAULT_IOU, Detections, as_detections
+from .lining_up import lined_up
+
+#: So many pairs of boxes are compared at a time, which bounds the memory that a picture needs.
+PAIRS = 250_000
 
 
 class Verdict(IntEnum):
@@ -35,25 +44,60 @@ class Verdict(IntEnum):
 WRONG = Verdict.DUPLICATE, Verdict.FALSE
 
 
-def judge(found: Detections, scene: Scene, iou: float = 0.3) -> tuple[Integers, Integers]:
-    """Each detection's `Verdict`, and the index of the object that it hit, or −1.
+def judge(found: Detections, scene: Scene, iou: float = DEFAULT_IOU) -> tuple[Integers, Integers]:
+    """Each detection's `Verdict`, and the index of the ground-truth box that it hit, or −1.
 
-    A detection is ignored if it matches an ignored box best, or if it matches nothing and lies
-    mostly inside an ignored box, as one face does in a crowd.
+    A detection is ignored if its match is an ignored box, as with VOC's difficult objects, or if
+    it is no hit and lies mostly inside a crowd, as in COCO.
     """
-    verdicts, hit = np.full(len(found), Verdict.FALSE, np.int8), np.full(len(found), -1, np.int32)
-    labelled = np.vstack([scene.boxes, scene.ignored])
-    if not len(labelled) or not len(found):
-        return verdicts, hit
-    overlaps = boxes.iou(found.boxes, labelled)
-    best, close = overlaps.argmax(axis=1), overlaps.max(axis=1) >= iou
-    verdicts[(boxes.share_inside(found.boxes, scene.ignored) > 0.5).any(axis=1)] = Verdict.IGNORED
-    verdicts[close] = np.where(best[close] < len(scene.boxes), Verdict.DUPLICATE, Verdict.IGNORED)
-    claims = np.flatnonzero(verdicts == Verdict.DUPLICATE)
+    found, truth = as_detections(found), _ground_truth(scene)
+    check_iou(iou)
+    match, overlap = _best(boxes.iou, found.boxes, truth)
+    matched = overlap >= iou
+    verdicts = np.full(len(found), Verdict.FALSE, np.int8)
+    verdicts[matched] = Verdict.DUPLICATE
+    claims = np.flatnonzero(matched & (match < len(scene.boxes)))
+
+    _, inside = _best(boxes.share_inside, found.boxes, scene.crowds)
+    verdicts[(matched & (match >= len(scene.boxes))) | (inside > 0.5)] = Verdict.IGNORED
+
+    # The strongest claim on each box is its true positive.
     claims = claims[np.argsort(-found.scores[claims], kind="stable")]
-    claimed, first = np.unique(best[claims], return_index=True)
+    claimed, first = np.unique(match[claims], return_index=True)
+    hit = np.full(len(found), -1, np.int32)
     verdicts[claims[first]], hit[claims[first]] = Verdict.HIT, claimed
     return verdicts, hit
+
+
+def check_iou(iou: float) -> None:
+    """Refuse an IoU that cannot tell a hit from a false positive."""
+    require_number("the IoU for a hit", iou)
+    if not 0 < iou <= 1:
+        raise HogfaceError(f"the IoU for a hit must be above 0 and at most 1, not {iou}")
+
+
+def _ground_truth(scene: Scene) -> Boxes:
+    """The boxes that a detection can match: the objects, then the ignored ones but for crowds."""
+    if not isinstance(scene, Scene):
+        raise HogfaceError(f"one Scene is wanted, not a {type(scene).__name__}")
+    crowds = {*map(tuple, scene.crowds)}
+    truth = np.vstack([scene.boxes, *(box for box in scene.ignored if tuple(box) not in crowds)])
+    if not (np.isfinite(truth).all() and (boxes.sizes(truth) >= 0).all()):
+        raise HogfaceError(f"{scene.name}: labelled boxes must be finite, with x0 ≤ x1 and y0 ≤ y1")
+    return truth
+
+
+def _best(
+    measure: Callable[[Boxes, Boxes], Floats], found: Boxes, others: Boxes
+) -> tuple[Integers, Floats]:
+    """For each found box, which of the `others` gives the highest `measure`, and that value."""
+    index, value = np.zeros(len(found), int), np.zeros(len(found))
+    if len(others):
+        step = max(PAIRS // len(others), 1)
+        for rows in (slice(start, start + step) for start in range(0, len(found), step)):
+            table = measure(found[rows], others)
+            index[rows], value[rows] = table.argmax(axis=1), table.max(axis=1)
+    return index, value
 
 
 def average_precision(precision: Floats, recall: Floats) -> Floats:
@@ -127,6 +171,7 @@ class Evaluation:
 
     def recall_at(self, false_positives: int = 10) -> float:
         """The percentage of objects found before there are more false positives than this."""
+        require_number("false_positives", false_positives)
         return 100 * float(self.recall[self.false_so_far <= false_positives].max(initial=0))
 
     def threshold_for(self, precision: float) -> float:
@@ -135,6 +180,7 @@ class Evaluation:
         It lies midway between the weakest hit that is needed and the next score. If that
         precision is never reached, the best that is reached stands in for it.
         """
+        require_number("precision", precision)
         if not 0 <= precision <= 1:
             raise HogfaceError(f"precision must be from 0 to 1, not {precision}")
         if not self.hits:
@@ -146,6 +192,7 @@ class Evaluation:
 
     def above(self, threshold: float) -> "Evaluation":
         """The evaluation of only those detections that score over `threshold`."""
+        require_number("the threshold", threshold)
         return self._rows(self.scores > threshold)
 
     def _rows(self, which: Mask | Integers) -> "Evaluation":
@@ -171,21 +218,23 @@ class Evaluation:
 
 
 def evaluate(
-    detections: Sequence[Detections], scenes: Sequence[Scene], iou: float = 0.3
+    detections: Any, scenes: Sequence[Scene] | Scene | str | Path, iou: float = DEFAULT_IOU
 ) -> Evaluation:
-    """Judge the detections, one `Detections` for each scene, against the scenes' labels."""
-    if len(detections) != len(scenes):
-        raise HogfaceError(f"there are {len(scenes)} scenes but detections for {len(detections)}")
-    if not 0 < iou <= 1:
-        raise HogfaceError(f"the IoU for a hit must be above 0 and at most 1, not {iou}")
-    labelled = np.array([len(scene.boxes) for scene in scenes], int)
-    if not labelled.sum():
+    """Judge detections against the scenes' ground truth.
+
+    `detections` has a `Detections`, or a ``(boxes, scores)`` pair, for each scene. It may also be
+    a detector, or a model's name, which is then run on the scenes right down to its floor.
+    `scenes` may be the path of labels.
+    """
+    check_iou(iou)
+    scenes = as_scenes(scenes)
+    if not any(len(scene.boxes) for scene in scenes):
         raise HogfaceError("the labels hold no object to find, so recall and AP have no meaning")
+    detections, scenes = lined_up(detections, scenes)
     every = Detections.join(detections)
-    if np.isnan(every.scores).any():
-        raise HogfaceError("a detection's score is NaN")
     judged = [judge(found, scene, iou) for found, scene in zip(detections, scenes, strict=True)]
     verdicts, hit = (np.concatenate(column) for column in zip(*judged, strict=True))
     picture = np.repeat(np.arange(len(scenes), dtype=np.int32), [len(d) for d in detections])
+    labelled = np.array([len(scene.boxes) for scene in scenes], int)
     unranked = Evaluation(every.scores, every.boxes, verdicts, picture, hit, labelled)
     return unranked._rows(np.argsort(-every.scores, kind="stable"))

@@ -1,88 +1,172 @@
-"""Detections as CSV, and pairing them with labelled scenes."""
+"""Files of detections: our CSV and JSON, other tables, and COCO's results."""
 
 import csv
 import io
-import os
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from .._support.errors import HogfaceError
-from ..vision.boxes import Detections, as_boxes
-from .labels.rows import Box, blame, number, read_text
-from .labels.table import CORNERS, as_cell, box_in, records
-from .names import match_names, tidy
-from .scenes import Scene
+from .._support.arrays import Floats
+from .._support.errors import HogfaceError, blame, warn
+from ..vision.boxes import Detections
+from .labels.classes import Label, pick_classes
+from .labels.coco import coco_names, is_coco
+from .labels.columns import word
+from .labels.records import Table
+from .labels.rows import Box, from_corner, from_corners
+from .labels.table import are_fractions, as_cell, check_for_classes
+from .names import tidy
+from .text import number, objects, parse_json, read_text
 
 CSV_HEADER = "image,x0,y0,x1,y1,score\n"
+
+# A row's picture, class, box and score, and the line at which its part of the file begins. A row
+# with no box says that the picture was scanned.
+_Row = tuple[str, str, Box | None, float, int]
 
 
 def csv_rows(name: str, found: Detections) -> str:
     """The lines of CSV for one picture, with corners to 0.01 px and scores to 8 digits."""
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
-        [as_cell(name), *(f"{corner:.2f}" for corner in box), f"{score:.8g}"]
-        for box, score in zip(found.boxes.tolist(), found.scores.tolist(), strict=True)
-    )
-    return text.getvalue()
+    csv.writer(text, lineterminator="\n").writerow([as_cell(name)])
+    row = text.getvalue()[:-1].replace("%", "%%") + ",%.2f,%.2f,%.2f,%.2f,%.8g\n"
+    return row * len(found) % (*np.column_stack([found.boxes, found.scores]).ravel().tolist(),)
 
 
-def read_detections(path: str | Path) -> dict[str, Detections]:
-    """Read a CSV file of detections, by the name of their picture."""
-    boxes: dict[str, list[Box]] = defaultdict(list)
-    scores: dict[str, list[float]] = defaultdict(list)
-    with blame(path):
-        for place, cells in records(read_text(Path(path)), ("image", *CORNERS)):
-            with blame(place):
-                if box := box_in(cells):
-                    if not cells["image"]:
-                        raise HogfaceError("the picture's name is missing")
-                    if box[2] < box[0] or box[3] < box[1]:
-                        raise HogfaceError("the box's corners are swapped")
-                    name = tidy(cells["image"])
-                    boxes[name].append(box)
-                    scores[name].append(_score(cells))
-    return {name: Detections(as_boxes(boxes[name]), np.array(scores[name])) for name in boxes}
+def read_detections(
+    path: str | Path, label: Label = None, truth: str | Path | None = None
+) -> dict[str, Detections]:
+    """Read a CSV or JSON file of detections, by the name of their picture.
 
-
-def pair_with_scenes(
-    detections: Mapping[str, Detections], scenes: Sequence[Scene]
-) -> tuple[list[Detections], list[Scene]]:
-    """Line up detections with `scenes`, ready for `evaluate`.
-
-    A name means the scene whose file it is, or else the one with which it shares a unique path
-    suffix. A picture that has no scene is added at the end with no boxes, so its detections
-    are false positives.
+    `label` picks among the classes, if the file has any. COCO's results name pictures and classes
+    by number, so they need the COCO file of the `truth`.
     """
-    files = {_real(s.source): s.name for s in scenes if isinstance(s.source, Path)}
-    pairs = {name: files[file] for name in detections if (file := _real(name)) in files}
-    taken = set(pairs.values())
-    pairs |= match_names(
-        [name for name in detections if name not in pairs],
-        [scene.name for scene in scenes if scene.name not in taken],
-    )
-    if detections and scenes and not pairs:
-        raise HogfaceError(
-            "no picture of the detections is in the labels: the detections have names like "
-            f"{next(iter(detections))!r}, and the labels like {scenes[0].name!r}"
-        )
-    parts = defaultdict(list)
-    for name, scene_name in pairs.items():
-        parts[scene_name].append(detections[name])
-    others = [name for name in detections if name not in pairs]
-    return (
-        [Detections.join(parts[scene.name]) for scene in scenes] + [detections[n] for n in others],
-        [*scenes, *(Scene(name, Path(name)) for name in others)],
-    )
+    return DetectionFile(path, truth).detections(label)
 
 
-def _score(cells: dict[str, str]) -> float:
-    if cells.keys() <= {"image", *CORNERS, "label", "ignore", "width", "height"}:
-        return 1.0  # a table of labels, all equally sure
-    return number(cells.get("score"), "score")
+class DetectionFile:
+    """All that a file of detections says, before a class is chosen."""
+
+    def __init__(self, path: str | Path, truth: str | Path | None = None) -> None:
+        self.path, self._table = path, None
+        self._spare: list[list[str]] = []
+        # Five numbers a detection, by picture, class and part.
+        self._values: dict[tuple[str, str, int], array[float]] = defaultdict(lambda: array("d"))
+        with blame(path):
+            text = read_text(path)
+            if text[:100].lstrip().startswith(("[", "{")):
+                self._add(_json_rows(parse_json(text), truth))
+            else:
+                self._table = Table(text)
+                self._add(self._table_rows(self._table))
+
+    @property
+    def has_classes(self) -> bool:
+        """Whether any detection has a class."""
+        return any(kind for _, kind, _ in self._values)
+
+    def detections(self, label: Label = None) -> dict[str, Detections]:
+        """Each picture's detections of the classes in `label`, or all if they have no class."""
+        with blame(self.path):
+            tables = self._tables(self._classes(label))
+            if are_fractions(row[:4] for table in tables.values() for row in table):
+                raise HogfaceError("the boxes are fractions of a picture's sides; give pixels")
+        # A run that was appended with no header shows only as every row's standing twice.
+        halves = {name: table[: len(table) // 2] for name, table in tables.items() if len(table)}
+        twice = all(np.array_equal(tables[n][len(half) :], half) for n, half in halves.items())
+        if twice and len(halves) > 1:
+            warn(f"{self.path}: every detection stands twice, and is counted once")
+            tables |= halves
+        return {name: Detections(table[:, :4], table[:, 4]) for name, table in tables.items()}
+
+    def _tables(self, classes: set[str]) -> dict[str, Floats]:
+        """Each picture's rows of box and score. A part that repeats an earlier one is left out."""
+        parts: dict[str, dict[str, Floats]] = defaultdict(dict)
+        for (name, kind, line), values in self._values.items():
+            mine, rows = parts[name], np.array(values).reshape(-1, 5)
+            if kind not in classes or not len(rows):
+                continue
+            if not np.array_equal(mine.setdefault(kind, rows), rows):
+                raise HogfaceError(
+                    f"line {line}: a second run begins here, with other detections in {name}; "
+                    "keep one run"
+                )
+        return {name: np.vstack([np.empty((0, 5)), *part.values()]) for name, part in parts.items()}
+
+    def _classes(self, label: Label) -> set[str]:
+        if not self.has_classes:
+            if label is not None and self._table:
+                check_for_classes(self._table, self._spare)
+            return {""}
+        counts: Counter[str] = Counter()
+        for (_, kind, _), values in self._values.items():
+            counts += Counter({kind: len(values) // 5})
+        return pick_classes(counts, label, all_needed=False)
+
+    def _add(self, rows: Iterator[_Row]) -> None:
+        tidied = cache(tidy)
+        for name, kind, box, score, line in rows:
+            values = self._values[tidied(name), kind, line]
+            if box:
+                values.extend((*box, score))
+
+    def _table_rows(self, table: Table) -> Iterator[_Row]:
+        columns, spare = table.columns, table.columns.spare
+        image, score = columns.of.get("image"), columns.of.get("score")
+        if image is None or not columns.box:
+            raise HogfaceError("these are a labelling tool's labels, and not detections")
+        # A table of labels has no scores, and its boxes are all equally sure.
+        if score is None and (others := ", ".join(filter(word, (columns.names[i] for i in spare)))):
+            raise HogfaceError(f"the header must have score, confidence or conf, and has {others}")
+        with blame(table):
+            for cells in table:
+                if box := table.box(cells):
+                    _check(cells[image], box)
+                    if spare and len(self._spare) < 10_000:
+                        self._spare.append([cells[index] for index in spare])
+                sure = table.number(cells, score) if box and score is not None else 1.0
+                yield cells[image], table.cell(cells, "label"), box, sure, table.part
 
 
-def _real(path: str | Path) -> str:
-    return os.path.realpath(str(path).replace("\0", ""))
+def _check(name: object, box: Box) -> None:
+    if not name or not isinstance(name, str):
+        raise HogfaceError("the picture's name is missing")
+    if box[2] < box[0] or box[3] < box[1]:
+        raise HogfaceError("the box's corners are swapped")
+
+
+def _json_rows(document: object, truth: str | Path | None) -> Iterator[_Row]:
+    if not isinstance(document, list):
+        raise HogfaceError("JSON detections must be a list, as `detect` and COCO write them")
+    entries = objects(document, "entry")
+    pictures, classes = _coco_names(truth) if entries and "image_id" in entries[0][1] else ({}, {})
+    for place, entry in entries:
+        with blame(place):
+            if "image_id" in entry:
+                key, kind = str(entry["image_id"]), str(entry.get("category_id", ""))
+                name = pictures.get(key) or entry.get("file_name") or key
+                _check(name, box := from_corner(entry.get("bbox", [])))
+                yield name, classes.get(kind) or kind, box, number(entry.get("score"), "score"), 0
+            elif "error" not in entry:
+                if not isinstance(name := entry.get("image"), str) or "detections" not in entry:
+                    raise HogfaceError(
+                        "expected image and detections, or COCO's image_id, bbox and score, and "
+                        f"not {', '.join(entry)}"
+                    )
+                yield name, "", None, 0, 0
+                for _, found in objects(entry["detections"], "detections"):
+                    _check(name, box := from_corners(found.get("box", [])))
+                    yield name, "", box, number(found.get("score"), "score"), 0
+
+
+def _coco_names(truth: str | Path | None) -> tuple[dict[str, str], dict[str, str]]:
+    """The names of pictures and classes by their ids, if the `truth` is a COCO file."""
+    if truth is not None and Path(truth).suffix.lower() == ".json":
+        with blame(truth):
+            if is_coco(document := parse_json(read_text(truth))):
+                return coco_names(document)
+    return {}, {}

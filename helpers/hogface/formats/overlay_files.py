@@ -1,13 +1,15 @@
 """Saving a colour picture with its detections drawn on it."""
 
 import io
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
 from .._support.errors import HogfaceError
-from ..detection.batch import OVERLAY_SUFFIX
+from .._support.files import write_atomically
+from .._support.folders import OVERLAY_SUFFIX, user_path
 from ..vision.boxes import Detections
 from ..vision.images import read_picture
 
@@ -26,7 +28,7 @@ def save_overlay(image: str | Path, found: Detections, folder: str | Path) -> Pa
     draw_detections(picture, found)
     content = io.BytesIO()
     picture.save(content, "JPEG", quality=90)
-    return _save_new(content.getvalue(), Path(folder), Path(image).stem)
+    return _save_new(content.getvalue(), user_path(folder), Path(image).stem)
 
 
 def draw_detections(picture: Image.Image, found: Detections, scores: bool = True) -> None:
@@ -43,14 +45,12 @@ def draw_detections(picture: Image.Image, found: Detections, scores: bool = True
 
 
 def _save_new(content: bytes, folder: Path, stem: str) -> Path:
-    folder.mkdir(parents=True, exist_ok=True)
     copies = count(2)
     path = folder / f"{stem}{OVERLAY_SUFFIX}"
     while True:
-        try:
-            path.touch(exist_ok=False)  # claims the name, even against another process
-        except FileExistsError:
-            path = folder / f"{stem}-{next(copies)}{OVERLAY_SUFFIX}"
-        else:
-            path.write_bytes(content)
-            return path
+        if not path.exists():
+            with suppress(FileExistsError):  # another process was quicker
+                with write_atomically(path, replace=False) as file:
+                    file.write(content)
+                return path
+        path = folder / f"{stem}-{next(copies)}{OVERLAY_SUFFIX}"

@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from .._support.arrays import Boxes, Pixels
+from .._support.folders import user_path
 from ..vision.boxes import as_boxes
-from ..vision.images import as_grey, read_image
+from ..vision.images import as_grey
 
 
 def _no_boxes() -> Boxes:
@@ -18,22 +19,24 @@ def _no_boxes() -> Boxes:
 class Scene:
     """One picture, the `boxes` of the objects in it, and the `ignored` ones.
 
-    An ignored box is neither a hit nor a miss, and is never mined. `source` is the picture's
-    file, or its pixels.
+    An ignored box is neither a hit nor a miss, and is never mined. `crowds` are those of the
+    ignored boxes that hold many objects, so that a detection anywhere inside one is ignored too.
+    `source` is the picture's file, or its pixels.
     """
 
     name: str
     source: Path | Pixels = field(repr=False)
     boxes: Boxes = field(default_factory=_no_boxes)
     ignored: Boxes = field(default_factory=_no_boxes)
+    crowds: Boxes = field(default_factory=_no_boxes, repr=False)
 
     def __post_init__(self) -> None:
-        if isinstance(self.source, str):
-            object.__setattr__(self, "source", Path(self.source))
-        for name in ("boxes", "ignored"):
+        if isinstance(self.source, str | Path):
+            object.__setattr__(self, "source", user_path(self.source))
+        for name in ("boxes", "ignored", "crowds"):
             object.__setattr__(self, name, as_boxes(getattr(self, name)))
 
     @property
     def image(self) -> Pixels:
         """The upright grey picture. A file is read on each use, so scenes take no memory."""
-        return read_image(self.source) if isinstance(self.source, Path) else as_grey(self.source)
+        return as_grey(self.source)

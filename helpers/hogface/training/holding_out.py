@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
-from .._support.errors import HogfaceError
+from .._support.errors import HogfaceError, warn
 from ..formats.scenes import Scene
 
 #: One photo in so many is held out.
@@ -33,6 +34,20 @@ def hold_out(scenes: Sequence[Scene], seed: int = 0) -> list[int]:
         )
     held = full[::HOLD_OUT_EVERY] + empty[HOLD_OUT_EVERY - 1 :: HOLD_OUT_EVERY]
     return sorted(index for photo in held for index in photo)
+
+
+def without_copies(scenes: Sequence[Scene], held_out: Sequence[Scene]) -> list[Scene]:
+    """The scenes, less those that are among the `held_out` ones or are copies of them."""
+
+    def photo(scene: Scene) -> object:
+        return _original(scene.name) or (scene.source if isinstance(scene.source, Path) else scene)
+
+    held = {*map(photo, held_out)}
+    if copies := [scene.name for scene in scenes if photo(scene) in held]:
+        warn(
+            f"Copies of held-out photos are not learned from: {len(copies):,}, such as {copies[0]}"
+        )
+    return [scene for scene in scenes if photo(scene) not in held]
 
 
 def _original(name: str) -> str | None:

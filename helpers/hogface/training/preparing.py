@@ -7,10 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from .._support.arrays import Boxes, Floats
-from .._support.errors import HogfaceError
+from .._support.errors import HogfaceError, blame
 from .._support.progress import progress
 from .._support.threads import in_threads
-from ..formats.labels.rows import blame
 from ..formats.scenes import Scene
 from ..vision.boxes import as_boxes, boxes_around, centres, share_inside, sizes
 from ..vision.images import as_grey, picture_size

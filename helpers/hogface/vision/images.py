@@ -1,25 +1,27 @@
 """Reading pictures: upright, 8-bit, and white where they are transparent."""
 
-import warnings
+import io
+import os
+import struct
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO, Any
 
 import numpy as np
-import pillow_heif
 from numpy.typing import ArrayLike
-from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageFile, PngImagePlugin
 
 from .._support.arrays import Pixels
 from .._support.errors import HogfaceError
-from .pixels import flattened, picture_of
+from .._support.folders import user_path
+from .picture_kinds import identify
+from .pixels import flattened, inverted, picture_of
 
 #: The most pixels that a picture may have, as stored or as enlarged for a scan. The largest
 #: phone sensors have 200 million.
 MAX_PIXELS = 250_000_000
-
-# A file's content tells its format. Pillow knows more, some through outside programs.
-_FORMATS = ("JPEG", "PNG", "GIF", "BMP", "PPM", "HEIF", "WEBP", "TIFF")
 
 # What sets each EXIF orientation upright. From 5 on, width and height change places.
 _TURNS = {
@@ -32,15 +34,11 @@ _TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 
-pillow_heif.register_heif_opener()
-if Image.MAX_IMAGE_PIXELS:  # Pillow's own limit would refuse a 200 MP photo
-    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
-warnings.filterwarnings("error", category=Image.DecompressionBombWarning)
-
 
 def read_image(path: str | Path) -> Pixels:
     """Read a picture file as upright grey pixels, ``(height, width)`` uint8."""
-    return np.array(read_picture(path, "L"))
+    with open_picture(path) as stored:
+        return grey_pixels(stored)
 
 
 def read_colour(path: str | Path) -> Pixels:
@@ -50,64 +48,67 @@ def read_colour(path: str | Path) -> Pixels:
 
 def read_picture(path: str | Path, mode: str) -> Image.Image:
     """Read a file's first frame as an upright Pillow picture in `mode`, ``"L"`` or ``"RGB"``."""
-    with _opened(path) as stored:
-        turn = _TURNS.get(_orientation(stored))
-        stored.draft(mode, None)  # a JPEG's grey is one of its planes, so skip the others
-        deep = stored.mode in ("RGB", "RGBA") and any(";16" in str(t.args) for t in stored.tile)
-        stored.load()
-        picture = flattened(_deep_colour(path) if deep else stored, mode)
-    return picture if turn is None else picture.transpose(turn)
+    with open_picture(path) as stored:
+        stored.draft(mode, None)
+        return _upright(stored, mode)
 
 
 def picture_size(path: str | Path) -> tuple[int, int]:
     """The upright ``(height, width)`` of a picture file, from its header alone."""
-    with _opened(path) as stored:
-        return stored.size if _orientation(stored) >= 5 else (stored.height, stored.width)
+    with open_picture(path) as stored:
+        return upright_size(stored)
 
 
-def as_grey(image: ArrayLike | Image.Image) -> Pixels:
+def as_grey(image: ArrayLike | Image.Image | Path) -> Pixels:
     """Turn a grey, RGB or RGBA array into contiguous grey uint8 pixels.
 
-    Floats run from 0 to 1, uint16 has 8 to 16 bits, and other integers run from 0 to 255.
+    Floats run from 0 to 1, uint16 has 8 to 16 bits, and other integers run from 0 to 255. A
+    file's name, a Pillow picture and the ``(ok, frame)`` of an OpenCV camera will also do.
     """
-    if not isinstance(image, Image.Image):
+    if isinstance(image, str | os.PathLike):
+        return read_image(image)
+    if isinstance(image, Image.Image):
+        with _explained(getattr(image, "filename", "") or "the Pillow picture"):
+            return np.array(_upright(image, "L"))
+    if isinstance(image, tuple) and len(image) == 2 and isinstance(image[0], bool):
+        frame: Any = image[1]
+        return as_grey(frame[..., 2::-1] if np.ndim(frame) == 3 else frame)  # it is BGR
+    if image is None:
+        raise HogfaceError("the picture is None, as from OpenCV when it can read no file or frame")
+    try:
         array = np.asarray(image)
-        if array.dtype == np.uint8 and array.ndim == 2 and array.size:
-            return np.ascontiguousarray(array)
-        image = picture_of(array)
-    return np.array(flattened(image, "L"))
+    except ValueError:
+        raise HogfaceError("expected one picture, and not a list of unlike things") from None
+    if array.dtype == np.uint8 and array.ndim == 2 and array.size:
+        return np.ascontiguousarray(array)
+    return np.array(flattened(picture_of(array), "L"))
 
 
 @contextmanager
-def _opened(path: str | Path) -> Iterator[ImageFile.ImageFile]:
+def open_picture(path: str | Path) -> Iterator[ImageFile.ImageFile]:
     """Open a picture without decoding it. Whatever goes wrong names the file and the cause."""
-    path = Path(path)
-    try:
-        with path.open("rb") as file, Image.open(file, formats=_FORMATS) as stored:
-            if stored.width * stored.height > MAX_PIXELS:
-                raise Image.DecompressionBombError
-            yield stored
-    except Exception as error:  # each decoder has exceptions of its own for a damaged file
-        raise HogfaceError(f"{path}: {_cause(error, path)}") from error
+    source = user_path(path)
+    with _explained(path), _our_limits, source.open("rb") as file, identify(file, source) as stored:
+        if stored.width * stored.height > MAX_PIXELS:
+            raise Image.DecompressionBombError
+        if stored.format == "PNG":
+            stored.info |= _png_metadata(file)
+        yield stored
 
 
-def _cause(error: Exception, path: Path) -> str:
-    if isinstance(error, Image.DecompressionBombError | Image.DecompressionBombWarning):
-        return f"the picture is larger than the limit of {MAX_PIXELS // 10**6} megapixels"
-    if isinstance(error, UnidentifiedImageError):
-        if not path.stat().st_size:
-            return "the file is empty"
-        return f"not a picture in a known format ({', '.join(_FORMATS)}), or its header is damaged"
-    if isinstance(error, OSError) and error.strerror:
-        return error.strerror
-    if isinstance(error, HogfaceError):
-        return str(error)
-    if isinstance(error, MemoryError):
-        return "there is not enough memory to read the picture"
-    return f"the picture is damaged or cut short ({' '.join(str(error).split())})"
+def grey_pixels(stored: ImageFile.ImageFile) -> Pixels:
+    """Decode what `open_picture` gave, as `read_image` does."""
+    stored.draft("L", None)  # a JPEG's grey is one of its planes, so skip the others
+    return np.array(_upright(stored, "L"))
 
 
-def _orientation(stored: Image.Image) -> int:
+def upright_size(stored: Image.Image) -> tuple[int, int]:
+    """The ``(height, width)`` that an opened picture has once it is upright."""
+    return stored.size if orientation(stored) >= 5 else (stored.height, stored.width)
+
+
+def orientation(stored: Image.Image) -> int:
+    """The EXIF orientation, from 1 to 8, that is still to be applied to a picture."""
     if stored.format == "TIFF":  # Pillow sets these upright itself
         return 1
     try:
@@ -118,12 +119,124 @@ def _orientation(stored: Image.Image) -> int:
     return int(value) if value in _TURNS else 1
 
 
-def _deep_colour(path: str | Path) -> Image.Image:
+def _upright(stored: Image.Image, mode: str) -> Image.Image:
+    picture = flattened(_decoded(stored), mode)
+    if (turn := _TURNS.get(orientation(stored))) is not None:
+        picture = picture.transpose(turn)
+        picture.info.clear()  # or it would be turned again
+    return picture
+
+
+def _decoded(stored: Image.Image) -> Image.Image:
+    """The picture with its pixels in memory, including the kinds that Pillow gets wrong."""
+    if not isinstance(stored, ImageFile.ImageFile):
+        return stored
+    file, tags = stored.fp, getattr(stored, "tag_v2", {})
+    deep = any(";16" in str(tile.args) for tile in stored.tile) and stored.mode.startswith("RGB")
+    if tags.get(ExifTags.Base.PlanarConfiguration) == 2 and (
+        len(bits := tags.get(ExifTags.Base.BitsPerSample, ())) > 1 and max(bits) > 8
+    ):
+        raise HogfaceError("a 16-bit TIFF with a plane for each colour is not read; save it as PNG")
+    content = _content(file) if deep and file else None
+    try:
+        stored.load()
+    except OSError:
+        if stored.format != "JPEG" or not file:
+            raise
+        return _unended_jpeg(_content(file), "progressive" in stored.info)
+    if content:
+        return _deep_colour(content)
+    if tags.get(ExifTags.Base.PhotometricInterpretation) == 0 and stored.mode[0] in "IF":
+        return picture_of(inverted(np.asarray(stored)))
+    return stored
+
+
+def _content(file: IO[bytes]) -> bytes:
+    file.seek(0)
+    return file.read()
+
+
+def _unended_jpeg(content: bytes, progressive: bool) -> Image.Image:
+    """Decode a JPEG that lacks only its end marker.
+
+    The decoder makes up whatever is missing before a marker, so we try two endings. If they
+    give the same pixels, nothing was missing.
+    """
+    end, filler = b"\xff\xd9", b"\x5a" * 16
+    first, second = (
+        identify(io.BytesIO(content.removesuffix(b"\xff") + ending), Path())
+        for ending in (end, filler + end if progressive else filler)
+    )
+    if first.tobytes() != second.tobytes():
+        raise OSError("its last part is missing")
+    return first
+
+
+def _deep_colour(content: bytes) -> Image.Image:
     """Decode 16-bit colour. Pillow keeps the top 8 bits, which leaves 12-bit data nearly black."""
     import cv2
 
-    array = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
+    array = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_UNCHANGED)
     if array is None:
         raise HogfaceError("this kind of 16-bit colour picture cannot be read; save it as PNG")
     order = cv2.COLOR_BGR2RGB if array.shape[2] == 3 else cv2.COLOR_BGRA2RGBA
     return picture_of(cv2.cvtColor(array, order, dst=array))
+
+
+def _png_metadata(file: IO[bytes]) -> dict[Any, Any]:
+    """A PNG's EXIF and text, which ImageMagick puts after the pixels, without decoding those."""
+    chunks = PngImagePlugin.PngStream(file)
+    file.seek(8)
+    with suppress(SyntaxError, OSError, struct.error):  # decoding will tell if the damage matters
+        while (chunk := chunks.read())[0] != b"IEND":
+            if chunk[0] in (b"eXIf", b"zTXt", b"tEXt", b"iTXt"):
+                chunks.call(*chunk)
+            file.seek(chunk[1] + chunk[2] + 4)
+    return chunks.im_info
+
+
+@contextmanager
+def _explained(name: object) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # each decoder has exceptions of its own for a damaged file
+        raise HogfaceError(f"{name}: {_cause(error)}") from error
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, Image.DecompressionBombError):
+        return f"the picture is larger than the limit of {MAX_PIXELS // 10**6} megapixels"
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    if isinstance(error, HogfaceError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "there is not enough memory to read the picture"
+    return f"the picture is damaged or cut short ({' '.join(str(error).split())})"
+
+
+class _OurLimits:
+    """A context in which Pillow takes a 200 MP photo, and a PNG with Photoshop's long history.
+
+    Its limits belong to the whole process, so the last thread to leave puts them back.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._inside = threading.Lock(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if self._inside == 0:
+                self._theirs = Image.MAX_IMAGE_PIXELS, PngImagePlugin.MAX_TEXT_CHUNK
+                Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+                PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
+            self._inside += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if self._inside == 0:
+                Image.MAX_IMAGE_PIXELS, PngImagePlugin.MAX_TEXT_CHUNK = self._theirs
+
+
+_our_limits = _OurLimits()

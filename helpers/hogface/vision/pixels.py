@@ -13,7 +13,7 @@ from .._support.errors import HogfaceError
 def picture_of(array: NDArray[Any]) -> Image.Image:
     """The 8-bit picture of a grey, grey and alpha, RGB or RGBA array."""
     if array.dtype.kind not in "buif":
-        raise HogfaceError("a picture must be an array of numbers; read a file with read_image")
+        raise HogfaceError("a picture must be an array of numbers, or one file's name")
     if not array.size or array.ndim not in (2, 3) or (array.ndim == 3 and array.shape[2] > 4):
         raise HogfaceError(
             "a picture's shape must be (height, width) or (height, width, channels) with "
@@ -29,10 +29,11 @@ def picture_of(array: NDArray[Any]) -> Image.Image:
 
 def flattened(picture: Image.Image, mode: str) -> Image.Image:
     """`picture` in `mode`, ``"L"`` or ``"RGB"``, with white behind what is transparent."""
-    if picture.mode == "I":  # Pillow's name for a 16-bit PGM file
-        picture = picture.convert("I;16")
     if picture.mode.startswith(("I", "F")):  # Pillow would clip these at 255
-        picture = picture_of(np.asarray(picture))
+        array = np.asarray(picture)
+        if picture.mode == "I" and array.min() >= 0 and array.max() < 2**16:  # as a 16-bit PGM is
+            array = array.astype(np.uint16)
+        picture = picture_of(array)
     if picture.mode == "LAB":
         picture = picture.convert("RGB")
     if picture.has_transparency_data:
@@ -41,6 +42,23 @@ def flattened(picture: Image.Image, mode: str) -> Image.Image:
         paper.paste(picture.convert(mode), mask=picture)
         return paper
     return picture if picture.mode == mode else picture.convert(mode)
+
+
+def inverted(array: NDArray[Any]) -> NDArray[Any]:
+    """Float or uint16 pixels in which 0 is white, with 0 as black."""
+    white = 1 if array.dtype.kind == "f" else _white(array)
+    return white - array.clip(None, white)
+
+
+def _white(array: NDArray[Any]) -> int:
+    """Cameras store 10, 12 or 14 bits in 16, so the brightest spot tells the depth.
+
+    A median filter keeps a sensor's lone hot pixels from deciding it.
+    """
+    import cv2
+
+    brightest = cv2.medianBlur(np.ascontiguousarray(array, np.uint16), 3).max()
+    return next(2**bits - 1 for bits in (8, 10, 12, 14, 16) if int(brightest) < 2**bits)
 
 
 def _as_bytes(array: NDArray[Any]) -> Pixels:
@@ -57,9 +75,8 @@ def _as_bytes(array: NDArray[Any]) -> Pixels:
             )
         return np.rint(array * np.float32(255)).astype(np.uint8)
     if array.dtype.kind == "u" and array.dtype.itemsize == 2:
-        # Cameras store 10, 12 or 14 bits in 16, so the brightest pixel tells the depth.
-        white = next(2**bits - 1 for bits in (8, 10, 12, 14, 16) if high < 2**bits)
-        return np.rint(np.arange(white + 1) * (255 / white)).astype(np.uint8)[array]
+        levels = np.rint(np.arange(2**16) * (255 / _white(array)))
+        return levels.clip(0, 255).astype(np.uint8)[array]
     if low < 0 or high > 255:
         raise HogfaceError(
             f"{array.dtype} pixels must run from 0 to 255, and the range {low:g} to {high:g} is "

@@ -3,11 +3,23 @@
 import re
 from collections.abc import Iterator
 
-from ..._support.errors import HogfaceError
-from .rows import Row, blame, from_inclusive, numbered_lines
+from ..._support.errors import HogfaceError, blame
+from ..names import is_picture_name
+from ..text import numbered_lines
+from .rows import Row, from_inclusive
 
 # A name may hold spaces, so it is its extension that tells where the numbers begin.
 _LINE = re.compile(r'"?(?P<name>.*\.[A-Za-z]\w*)"?(?P<numbers>[\s;,].*)?')
+
+
+def is_course(text: str) -> bool:
+    """Whether some line of `text` is a picture's name and four numbers."""
+    matches = (_LINE.fullmatch(line) for _, line in numbered_lines(text) if len(line) < 1000)
+    return any(
+        is_picture_name(match["name"]) and re.fullmatch(r"([\s;,]+-?[\d.]+){4}", match["numbers"])
+        for match in matches
+        if match and match["numbers"]
+    )
 
 
 def read_course(text: str) -> Iterator[Row]:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from .rows import Row, blame, flag, from_corner, stated_size
+from ..._support.errors import blame
+from ..text import flag
+from .rows import Row, from_corner, stated_size
 
 
 def read_imglab(dataset: Element) -> Iterator[Row]:
@@ -11,7 +13,8 @@ def read_imglab(dataset: Element) -> Iterator[Row]:
     for index, image in enumerate(dataset.iterfind("images/image"), 1):
         with blame(f"image {index}"):
             picture = image.get("file", "")
-            yield Row(picture, size=stated_size(image.get("height"), image.get("width")))
+            size = stated_size(image.get("height"), image.get("width"))
+            yield Row(picture, size=size, frame="stored")  # dlib ignores EXIF
             for box in image.iterfind("box"):
                 corners = from_corner([box.get(key) for key in ("left", "top", "width", "height")])
                 ignored = flag(box.get("ignore"), "ignore")

@@ -1,139 +1,144 @@
 """From labels in any format to scenes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
-from xml.etree import ElementTree
 
-from ..._support.errors import HogfaceError
-from ..._support.folders import find_files
+from ..._support.arrays import Boxes
+from ..._support.errors import HogfaceError, blame, warn
+from ..._support.folders import user_path
 from ...vision.boxes import as_boxes
-from ...vision.images import picture_size
 from ..names import tidy
 from ..scenes import Scene
-from .coco import read_coco
-from .course import read_course
-from .imglab import read_imglab
-from .locating import locate, portable_names
-from .rows import Row, blame, read_text
-from .table import is_table, read_table
-from .voc import read_voc
-from .wider import is_wider, read_wider
-from .yolo import is_yolo, read_yolo
+from .classes import Label, pick_classes
+from .frames import upright_rows
+from .locating import locate
+from .rows import Row
+from .sources import read_sources
+from .splits import SPLITS, split_named
 
 
 def read_labels(
-    path: str | Path, label: str | None = None, pictures: str | Path | None = None
+    path: str | Path,
+    label: Label = None,
+    pictures: str | Path | None = None,
+    split: str | None = None,
 ) -> list[Scene]:
-    """Read a label file, or a folder of VOC or YOLO files, as one scene for each picture.
+    """Read a label file, or a folder that holds labels, as one scene for each picture.
 
-    `label` picks a class where there are several. `pictures` is the folder of the pictures, if
-    they are not in a usual place near the labels. Only YOLO labels need them to be there.
+    `label` picks a class where there are several, or a list of classes that count as one.
+    `split` picks a part, such as ``"test"``, where there are several. `pictures` is the folder of
+    the pictures, if they are not in a usual place near the labels.
     """
-    path, folder = Path(path), None if pictures is None else Path(pictures)
-    if folder and not folder.is_dir():
-        raise HogfaceError(f"{folder}: there is no such folder of pictures")
-    rows = _read_folder(path) if path.is_dir() else _read_file(path)
-    if rows is None:
-        pairs = list(read_yolo(path, folder))
-        rows, sources = [row for row, _ in pairs], {row.picture: file for row, file in pairs}
-    else:
-        names = portable_names([*dict.fromkeys(tidy(row.picture) for row in rows)])
-        rows = [replace(row, picture=names[tidy(row.picture)]) for row in rows]
-        with blame(path):
-            sources = locate([*names.values()], path, folder)
-
-    with blame(path):
-        if not rows:
-            hint = "; name a label file, or a folder of VOC or YOLO files" if path.is_dir() else ""
-            raise HogfaceError(f"it holds no labels{hint}")
-        wanted = _pick_class(rows, label)
-        groups: dict[str, list[Row]] = defaultdict(list)
-        for row in rows:
-            groups[row.picture].append(row)
-        return [_scene(name, sources[name], group, wanted) for name, group in groups.items()]
+    return Labels(path, pictures).scenes(label, split)
 
 
-def _read_file(path: Path) -> list[Row] | None:
-    """The rows of a file in the format that its content shows, or None if that is YOLO."""
-    if path.suffix.lower() == ".xml":
-        return list(_read_xml(path))
-    with blame(path):
-        text = read_text(path)
-        if path.suffix.lower() == ".json":
-            return list(read_coco(text))
-        if path.suffix.lower() in (".yaml", ".yml"):
-            raise HogfaceError("name the folder of YOLO label files, and not the YAML file")
-        if is_table(text) or path.suffix.lower() in (".csv", ".tsv"):
-            return list(read_table(text))
-        if is_wider(text):
-            return list(read_wider(text))
-        return None if is_yolo(text) else list(read_course(text))
+class Labels:
+    """All that a label file or folder says, before a class and a split are chosen."""
 
+    def __init__(self, path: str | Path, pictures: str | Path | None = None) -> None:
+        self.path = path
+        self._pictures = None if pictures is None else user_path(pictures)
+        if self._pictures and not self._pictures.is_dir():
+            raise HogfaceError(f"{pictures}: there is no such folder of pictures")
+        self.sources = read_sources(user_path(path), self._pictures)
+        self._rows = [row for source in self.sources for row in source.rows]
+        if not self._rows:
+            raise HogfaceError(f"{path}: it holds no labels in a format that hogface reads")
 
-def _read_folder(folder: Path) -> list[Row] | None:
-    """The rows of a folder's XML files, or None if there are none, which leaves YOLO."""
-    by_file = {file: list(_read_xml(file)) for file in find_files(folder, {".xml"})}
-    # train/1.xml and val/1.xml both say 1.jpg, so a picture beside its file keeps its folder.
-    rows: list[Row] = []
-    owners: dict[str, Path] = {}
-    for file, found in by_file.items():
-        for row in found:
-            if (file.parent / row.picture).exists():
-                row = replace(
-                    row, picture=(file.parent.relative_to(folder) / row.picture).as_posix()
-                )
-            if owners.setdefault(row.picture, file) != file:
-                raise HogfaceError(f"{owners[row.picture]} and {file} both label {row.picture}")
-            rows.append(row)
-    return rows if by_file else None
+    @property
+    def has_classes(self) -> bool:
+        """Whether any box has a class."""
+        return any(row.label for row in self._rows)
 
+    @property
+    def splits(self) -> list[str]:
+        """The data set's parts, with ``train``, ``valid`` and ``test`` first. Most have none."""
+        found = {_split(row.split) for row in self._rows if row.split or row.box}
+        ordered = [name for name in SPLITS if name in found] + sorted(found - SPLITS.keys())
+        return ordered if len(found & SPLITS.keys()) > 1 else []
 
-def _read_xml(path: Path) -> Iterator[Row]:
-    with blame(path):
-        try:
-            root = ElementTree.parse(path).getroot()
-        except (ElementTree.ParseError, LookupError, ValueError) as error:
-            raise HogfaceError(f"damaged XML ({error})") from None
-        if root.tag not in ("annotation", "dataset"):
-            raise HogfaceError(f"<{root.tag}> is neither VOC's <annotation> nor imglab's <dataset>")
-        yield from read_voc(root, path) if root.tag == "annotation" else read_imglab(root)
-
-
-def _pick_class(rows: list[Row], label: str | None) -> str:
-    # An ignored box with no class, as imglab has them, is ignored whatever the class.
-    counts = Counter(row.label for row in rows if row.box and (row.label or not row.ignored))
-    listing = ", ".join(f"{name!r} ({count})" for name, count in counts.most_common())
-    if label is None and len(counts) > 1:
-        raise HogfaceError(f"there are several classes; pick a label from {listing}")
-    if label is not None and str(label) not in counts:
-        raise HogfaceError(f"no box has the label {label!r}; the classes are {listing or 'none'}")
-    return next(iter(counts), "") if label is None else str(label)
-
-
-def _scene(name: str, source: Path, rows: list[Row], label: str) -> Scene:
-    for stated in {row.size for row in rows if row.size and all(row.size)}:
-        _check_size(name, source, stated)
-    boxes = [row.box for row in rows if row.box and not row.ignored and row.label == label]
-    ignored = [row.box for row in rows if row.box and row.ignored and row.label in (label, "")]
-    return Scene(name, source, as_boxes(boxes), as_boxes(ignored))
-
-
-def _check_size(name: str, source: Path, stated: tuple[float, float]) -> None:
-    """Refuse boxes that were drawn on another version of the picture, if it is at hand."""
-    actual: tuple[float, float] = stated
-    with suppress(HogfaceError):
-        actual = picture_size(source)
-    if actual != stated:
-        cause = (
-            "the labelling tool ignored or applied an EXIF rotation, so save the picture upright "
-            "and label it again"
-            if actual == stated[::-1]
-            else "it was resized or replaced after it was labelled"
+    def file_of(self, split: str | None) -> Path:
+        """The file or folder that holds the labels of a split."""
+        wanted = (
+            s for s in self.sources if s.rows and _split(s.rows[0].split) == _split(split or "")
         )
-        raise HogfaceError(
-            f"{name} is labelled as {stated[1]:g}×{stated[0]:g} pixels but is "
-            f"{actual[1]}×{actual[0]}: {cause}"
-        )
+        return next(wanted, self.sources[0]).path
+
+    def scenes(self, label: Label = None, split: str | None = None) -> list[Scene]:
+        """A scene for each picture of a split, with the boxes of the classes in `label`."""
+        with blame(self.path):
+            classes, split = self._classes(label), self._chosen(split)
+            scenes = []
+            for source in self.sources:
+                groups: dict[str, list[Row]] = defaultdict(list)
+                for row in source.rows:
+                    if split is None or _split(row.split) == split:
+                        groups[tidy(row.picture)].append(row)
+                if not groups:
+                    continue
+                subset = next(iter(groups.values()))[0].split
+                found = source.files or locate(groups, source.path, self._pictures, subset)
+                upright = upright_rows(groups, {name: found[name][1] for name in groups})
+                scenes += [_scene(*found[name], rows, classes) for name, rows in upright.items()]
+                self._tell_of_skipped(upright)
+        return scenes
+
+    def _classes(self, label: Label) -> set[str]:
+        # An ignored box with no class, as imglab has them, is ignored whatever the class.
+        rows = [row for row in self._rows if _has_area(row) and (row.label or not row.ignored)]
+        ids = {row.class_id: row.label for row in rows if row.class_id}
+        return pick_classes(Counter(row.label for row in rows), label, ids)
+
+    def _chosen(self, split: str | None) -> str | None:
+        if split is None and not self.splits:
+            return None
+        there = self.splits or sorted({_split(row.split) for row in self._rows if row.split})
+        if split is None:
+            raise HogfaceError(
+                f"it has the splits {', '.join(there)}, which are never merged: "
+                "pick one with --split (split= in Python)"
+            )
+        if _split(split) not in there:
+            raise HogfaceError(
+                f"it has no split {split!r}, but {', '.join(there) or 'none at all'}"
+            )
+        return _split(split)
+
+    def _tell_of_skipped(self, groups: dict[str, list[Row]]) -> None:
+        flat: list[tuple[str, Row]] = []
+        twice: list[tuple[str, Row]] = []
+        for name, rows in groups.items():
+            seen = set()
+            for row in (row for row in rows if row.box):
+                if not _has_area(row) or (row.box, row.label) in seen:
+                    (twice if _has_area(row) else flat).append((name, row))
+                seen.add((row.box, row.label))
+        for what, skipped in ("have no area", flat), ("repeat another", twice):
+            if skipped:
+                named = "; ".join(_described(*pair) for pair in skipped[:5])
+                warn(f"{self.path}: boxes that {what} are skipped ({len(skipped):,}): {named}")
+
+
+@cache
+def _split(name: str) -> str:
+    return split_named(name) or name or "other"
+
+
+def _has_area(row: Row) -> bool:
+    return row.box is not None and row.box[2] > row.box[0] and row.box[3] > row.box[1]
+
+
+def _described(picture: str, row: Row) -> str:
+    corners = ", ".join(f"{corner:g}" for corner in row.box or ())
+    return f"{row.label or 'the box'} at {corners} in {picture}"
+
+
+def _scene(name: str, file: Path, rows: list[Row], classes: set[str]) -> Scene:
+    def boxes(chosen: Iterable[Row]) -> Boxes:
+        return as_boxes([*dict.fromkeys(row.box for row in chosen if row.box and _has_area(row))])
+
+    objects = (row for row in rows if not row.ignored and row.label in classes)
+    ignored = [row for row in rows if row.ignored and (row.label in classes or not row.label)]
+    return Scene(name, file, boxes(objects), boxes(ignored), boxes(r for r in ignored if r.crowd))

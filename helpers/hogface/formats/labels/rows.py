@@ -1,99 +1,109 @@
-"""What every label format is read into, and the checks that they share."""
+"""What every label format is read into, and the ways in which they give a box."""
 
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from ..._support.errors import HogfaceError
+from ..text import number
 
 Box = tuple[float, float, float, float]
 
-#: No coordinate is this large, and sums and products of smaller ones cannot overflow.
-LARGEST_NUMBER = 1e15
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Row:
     """One `box` of class `label` in a `picture`, or with no box, just that the picture exists.
 
-    `size` is the picture's ``(height, width)``, if the file states it.
+    crowd: the box is an `ignored` one that holds many objects.
+    size: the picture's ``(height, width)``, if the file states it.
+    relative: the box is in fractions of the picture's sides.
+    frame: ``"stored"`` if the tool ignores a photo's EXIF rotation, and ``"upright"`` if it is
+        known to apply it.
+    class_id: the class's number, where it has both that and a name.
+    split: the part of the data set that the picture is in, such as ``"train"``.
     """
 
     picture: str
     box: Box | None = None
     label: str = ""
     ignored: bool = False
+    crowd: bool = False
     size: tuple[float, float] | None = None
+    relative: bool = False
+    frame: str = ""
+    class_id: str = ""
+    split: str = ""
 
     def __post_init__(self) -> None:
         if not isinstance(self.picture, str) or not self.picture.strip():
             raise HogfaceError("the picture's name is missing")
-        if self.box and (self.box[2] <= self.box[0] or self.box[3] <= self.box[1]):
-            raise HogfaceError(f"a box in {self.picture} has no area, or its corners are swapped")
-
-
-@contextmanager
-def blame(place: object) -> Iterator[None]:
-    """Put `place`, such as a file or a line, in front of any complaint from inside."""
-    try:
-        yield
-    except HogfaceError as error:
-        raise HogfaceError(f"{place}: {error}") from None
-    except OSError as error:
-        raise HogfaceError(f"{place}: {error.strerror}") from None
-
-
-def read_text(path: Path) -> str:
-    """The text of a UTF-8 file, with plain line ends and no byte-order mark."""
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise HogfaceError("it is not UTF-8 text; save it as UTF-8") from None
-
-
-def numbered_lines(text: str) -> Iterator[tuple[str, str]]:
-    """Each line that is not blank or a ``#`` comment, after its place, such as ``line 3``."""
-    for index, line in enumerate(text.split("\n"), 1):
-        if line.strip() and not re.match(r"#(\s|$)", line):
-            yield f"line {index}", line.strip()
-
-
-def number(value: object, what: str) -> float:
-    """`value` as a finite number. `what` names it in a complaint."""
-    if value is None or value == "":
-        raise HogfaceError(f"{what} is missing")
-    try:
-        if abs(result := float(str(value))) < LARGEST_NUMBER:
-            return result
-    except ValueError:
-        pass
-    raise HogfaceError(f"{what} must be a number such as 12.5, not {value!r}")
-
-
-def flag(value: object, what: str) -> bool:
-    """`value` as yes or no. A missing one is no."""
-    word = "" if value is None else str(value).strip().lower()
-    if word in ("1", "1.0", "true", "yes"):
-        return True
-    if word in ("", "0", "0.0", "false", "no", "unspecified"):
-        return False
-    raise HogfaceError(f"{what} must be 0 or 1, not {value!r}")
+        if self.box and (self.box[2] < self.box[0] or self.box[3] < self.box[1]):
+            raise HogfaceError(f"the box's corners are swapped, in {self.picture}")
 
 
 def stated_size(height: object, width: object) -> tuple[float, float] | None:
     """A picture's ``(height, width)``, if the file gives both."""
-    return (number(height, "height"), number(width, "width")) if height and width else None
+    size = (number(height, "height"), number(width, "width")) if height and width else None
+    return size if size and min(size) > 0 else None
+
+
+def from_corners(values: Sequence[object]) -> Box:
+    """The box of ``x0, y0, x1, y1`` that count from 0."""
+    x0, y0, x1, y1 = _four(values, ("x0", "y0", "x1", "y1"))
+    return x0, y0, x1, y1
 
 
 def from_inclusive(values: Sequence[object]) -> Box:
     """The box of ``xmin, ymin, xmax, ymax`` that count from 1 and include the last pixel."""
-    xmin, ymin, xmax, ymax = map(number, values, ("xmin", "ymin", "xmax", "ymax"))
+    xmin, ymin, xmax, ymax = _four(values, ("xmin", "ymin", "xmax", "ymax"))
     return xmin - 1, ymin - 1, xmax, ymax
 
 
 def from_corner(values: Sequence[object]) -> Box:
     """The box of ``left, top, width, height`` that count from 0."""
-    left, top, width, height = map(number, values, ("left", "top", "width", "height"))
+    left, top, width, height = _four(values, ("left", "top", "width", "height"))
     return left, top, left + width, top + height
+
+
+def from_centre(values: Sequence[object]) -> Box:
+    """The box of ``x, y, width, height``, where ``x, y`` is its centre."""
+    x, y, width, height = _four(values, ("x", "y", "width", "height"))
+    return x - width / 2, y - height / 2, x + width / 2, y + height / 2
+
+
+def from_points(values: Sequence[object]) -> Box:
+    """The bounding box of a polygon's ``x, y, x, y, …``."""
+    if not values or len(values) % 2:
+        raise HogfaceError(f"a shape needs pairs of x and y, not {len(values)} values")
+    xs, ys = ([number(value, axis) for value in values[at::2]] for at, axis in enumerate("xy"))
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def from_pairs(points: object) -> Box:
+    """The bounding box of a polygon's ``[[x, y], [x, y], …]``."""
+    if not isinstance(points, list) or not all(isinstance(point, list) for point in points):
+        raise HogfaceError("points must be a list of [x, y]")
+    return from_points([value for point in points for value in point])
+
+
+def from_ellipse(values: Sequence[object], degrees: float = 0) -> Box:
+    """The bounding box of an ellipse's ``cx, cy, rx, ry``, once it is turned."""
+    x, y, rx, ry = _four(values, ("cx", "cy", "rx", "ry"))
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    width, height = 2 * math.hypot(rx * cos, ry * sin), 2 * math.hypot(rx * sin, ry * cos)
+    return from_centre([x, y, width, height])
+
+
+def turned(box: Box, degrees: float, x: float, y: float) -> Box:
+    """The bounding box of `box` once it is turned clockwise about the point ``x, y``."""
+    if not degrees:
+        return box
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    arms = [(across - x, down - y) for across in box[::2] for down in box[1::2]]
+    return from_pairs([[x + dx * cos - dy * sin, y + dx * sin + dy * cos] for dx, dy in arms])
+
+
+def _four(values: Sequence[object], names: Sequence[str]) -> list[float]:
+    if not isinstance(values, list | tuple) or len(values) != 4:
+        raise HogfaceError(f"a box must be [{', '.join(names)}]")
+    return [*map(number, values, names)]

@@ -1,17 +1,18 @@
 """PASCAL VOC: an XML file for each picture, with corners that are 1-based and inclusive."""
 
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from ..._support.folders import PICTURE_SUFFIXES
-from ..names import tidy
-from .rows import Row, blame, flag, from_inclusive, stated_size
+from ..._support.errors import blame
+from ..text import flag
+from .locating import own_picture
+from .rows import Row, from_inclusive, stated_size
 
 
 def read_voc(annotation: Element, file: Path) -> Iterator[Row]:
     """Read the ``<annotation>`` of `file`. An object's parts, such as its hands, are left out."""
-    picture = _picture(annotation, file)
+    picture = own_picture(file, _text(annotation, "filename"))
     size = (_text(annotation, f"size/{side}") for side in ("height", "width"))
     yield Row(picture, size=stated_size(*size))
     for index, item in enumerate(annotation.findall("object"), 1):
@@ -22,15 +23,6 @@ def read_voc(annotation: Element, file: Path) -> Iterator[Row]:
             x0, y0 = (0.0 if -1 <= start < 0 else start for start in (x0, y0))
             difficult = flag(_text(item, "difficult"), "difficult")
             yield Row(picture, (x0, y0, x1, y1), _text(item, "name"), difficult)
-
-
-def _picture(annotation: Element, file: Path) -> str:
-    """The picture's name. One beside `file` and of its name wins, as renaming leaves the XML."""
-    stated = PurePosixPath(tidy(_text(annotation, "filename")))
-    if stated.suffix.lower() not in PICTURE_SUFFIXES:
-        stated = PurePosixPath(f"{stated.name or file.stem}.jpg")
-    beside = file.with_suffix(stated.suffix)
-    return beside.name if beside.is_file() else str(stated)
 
 
 def _text(element: Element, path: str) -> str:

@@ -8,17 +8,19 @@ from pathlib import Path
 import numpy as np
 
 from ..._support.arrays import Floats
-from ..._support.errors import HogfaceError
-from ..._support.folders import user_path
-from .rows import Row, blame, from_corner, number, numbered_lines, read_text
+from ..._support.errors import HogfaceError, blame
+from ..names import is_picture_name
+from ..text import number, numbered_lines, read_text
+from .rows import Row, from_corner
 
 #: What a row holds. The corner counts from 0.
 COLUMNS = ("x", "y", "w", "h", "blur", "expression", "illumination", "invalid", "occlusion", "pose")
 
 
 def is_wider(text: str) -> bool:
-    """Whether the second line of `text` is a bare count."""
-    return any(line.isdecimal() for _, line in islice(numbered_lines(text), 1, 2))
+    """Whether `text` begins with a picture's name, and then a bare count."""
+    lines = [line for _, line in islice(numbered_lines(text), 2)]
+    return len(lines) == 2 and is_picture_name(lines[0]) and lines[1].isdecimal()
 
 
 def wider_pictures(path: str | Path) -> Iterator[tuple[str, Floats]]:
@@ -27,7 +29,7 @@ def wider_pictures(path: str | Path) -> Iterator[tuple[str, Floats]]:
     The rows are as labelled: some are invalid, and a few have no area.
     """
     with blame(path):
-        yield from _pictures(read_text(user_path(path)))
+        yield from _pictures(read_text(path))
 
 
 def read_wider(text: str) -> Iterator[Row]:
@@ -35,8 +37,8 @@ def read_wider(text: str) -> Iterator[Row]:
     for name, faces in _pictures(text):
         yield Row(name)
         for face in faces.tolist():
-            if min(face[2:4]) > 0:
-                yield Row(name, from_corner(face[:4]), "face", bool(face[COLUMNS.index("invalid")]))
+            box = from_corner([*face[:2], max(face[2], 0), max(face[3], 0)])
+            yield Row(name, box, "face", bool(face[COLUMNS.index("invalid")]))
 
 
 def _pictures(text: str) -> Iterator[tuple[str, Floats]]:

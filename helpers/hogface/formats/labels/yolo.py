@@ -1,23 +1,35 @@
-"""YOLO: a text file for each picture, with ``class x y width height`` on each line.
+"""YOLO: a text file for each picture, with ``class x y width height`` or a polygon on each line.
 
 ``x, y`` is the box's centre, and all four are fractions of the picture's sides. The file does
-not state those, so this is the one format that cannot be read without the pictures.
+not state those, so this format cannot be read without the pictures.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
-from ..._support.errors import HogfaceError
+from ..._support.errors import HogfaceError, blame
 from ..._support.folders import find_files
 from ...vision.images import picture_size
-from .rows import Row, blame, number, numbered_lines, read_text
+from ..names import tidy
+from ..text import number, numbered_lines, read_text
+from .rows import Row, from_centre, from_points
 
-#: How far outside 0 to 1 a value may be and still count as rounding.
-SLACK = 0.01
+#: How far outside 0 to 1 a box's value may be and still count as rounding. The corners of a
+#: turned box may lie well outside.
+SLACK, POLYGON_SLACK = 0.01, 0.5
 
-_CLASS_LISTS = ("classes.txt", "obj.names", "classes.names")
+_CLASS_LISTS = ("classes.txt", "obj.names", "classes.names", "_darknet.labels")
+
+
+@dataclass(frozen=True)
+class _DataSet:
+    """The `names` of the classes by their number, and whether `keypoints` follow each box."""
+
+    names: dict[str, str] = field(default_factory=dict)
+    keypoints: bool = False
 
 
 def is_yolo(text: str) -> bool:
@@ -26,8 +38,8 @@ def is_yolo(text: str) -> bool:
     return len(_fields(line)) >= 5 and re.fullmatch(r"[-+\d.eE\s,;]+", line) is not None
 
 
-def read_yolo(path: Path, pictures: Path | None) -> Iterator[tuple[Row, Path]]:
-    """Read a folder of label files, or one file, and yield each row with its picture's file.
+def read_yolo(path: Path, pictures: Path | None) -> tuple[list[Row], dict[str, tuple[str, Path]]]:
+    """Read a folder of label files, or one file: the rows, and each picture's name and file.
 
     In a folder, a picture with no label file is a picture with no boxes.
     """
@@ -35,16 +47,18 @@ def read_yolo(path: Path, pictures: Path | None) -> Iterator[tuple[Row, Path]]:
     files = list(find_files(path, {".txt"})) if path.is_dir() else [path]
     root = pictures or _picture_folder(folder)
     by_stem: dict[Path, list[Path]] = defaultdict(list)
-    for picture in find_files(root):
-        by_stem[picture.relative_to(root).with_suffix("")].append(picture)
+    for picture in find_files(root) if files else ():
+        by_stem[picture.relative_to(root).with_suffix("")].append(picture.relative_to(root))
 
-    labelled: set[Path] = set()
+    rows: list[Row] = []
+    data_set = cache(_data_set)
     for file in files:
         stem = file.relative_to(folder).with_suffix("")
         stems = (stem, _swap_labels(stem, "images"), _swap_labels(stem, ""))
         found = next(filter(None, map(by_stem.get, stems)), [])
         with blame(file):
-            if not found and not is_yolo(file.read_text("utf-8-sig", errors="replace")):
+            text = read_text(file)
+            if not found and not is_yolo(text):
                 continue  # a README, or a list of classes or pictures
             if not found:
                 raise HogfaceError(
@@ -53,32 +67,31 @@ def read_yolo(path: Path, pictures: Path | None) -> Iterator[tuple[Row, Path]]:
                 )
             if len(found) > 1:
                 raise HogfaceError(f"these labels could be for {found[0]} or {found[1]}")
-            name = found[0].relative_to(root).as_posix()
-            labelled.add(found[0])
-            yield Row(name), found[0]
-            size, classes = picture_size(found[0]), _class_names(file)
-            for place, line in numbered_lines(read_text(file)):
+            rows.append(Row(name := found[0].as_posix()))
+            size = picture_size(root / name)
+            for place, line in numbered_lines(text):
                 with blame(place):
-                    yield _row(line, name, size, classes), found[0]
+                    rows.append(_row(line, name, size, data_set(file.parent)))
 
-    if labelled and path.is_dir():
-        for picture in sorted({p for group in by_stem.values() for p in group} - labelled):
-            yield Row(picture.relative_to(root).as_posix()), picture
+    if rows and path.is_dir():
+        every = {picture.as_posix() for group in by_stem.values() for picture in group}
+        rows += [Row(name) for name in sorted(every - {row.picture for row in rows})]
+    return rows, {tidy(row.picture): (row.picture, root / row.picture) for row in rows}
 
 
-def _row(line: str, picture: str, size: tuple[int, int], classes: list[str]) -> Row:
-    fields = _fields(line)
-    if len(fields) != 5:
-        raise HogfaceError(f"expected 'class x y width height', not {len(fields)} values")
-    kind, *values = map(number, fields, ("class", "x", "y", "width", "height"))
-    if not all(-SLACK <= value <= 1 + SLACK for value in values):
-        raise HogfaceError(f"YOLO values are fractions from 0 to 1, not pixels: {line!r}")
-    x, y, width, height = values
-    corners = (x - width / 2, y - height / 2, x + width / 2, y + height / 2)
-    x0, y0, x1, y1 = (min(max(value, 0.0), 1.0) for value in corners)
-    label = classes[int(kind)] if 0 <= kind < len(classes) else ""
-    box = x0 * size[1], y0 * size[0], x1 * size[1], y1 * size[0]
-    return Row(picture, box, label or f"{kind:g}")
+def _row(line: str, picture: str, size: tuple[int, int], data_set: _DataSet) -> Row:
+    fields = _fields(line)[: 5 if data_set.keypoints else None]
+    if len(fields) < 5 or len(fields) % 2 == 0:
+        raise HogfaceError(
+            f"expected 'class x y width height' or a polygon, not {len(fields)} values"
+        )
+    kind, *values = (number(value, "each value") for value in fields)
+    slack, to_box = (SLACK, from_centre) if len(values) == 4 else (POLYGON_SLACK, from_points)
+    if not all(-slack <= value <= 1 + slack for value in values):
+        raise HogfaceError(f"YOLO values are fractions from 0 to 1, not pixels: {line[:80]!r}")
+    x0, y0, x1, y1 = (min(max(value, 0.0), 1.0) for value in to_box(values))
+    box, key = (x0 * size[1], y0 * size[0], x1 * size[1], y1 * size[0]), f"{kind:g}"
+    return Row(picture, box, data_set.names.get(key) or key, class_id=key)
 
 
 def _fields(line: str) -> list[str]:
@@ -99,10 +112,33 @@ def _swap_labels(path: Path, other: str) -> Path:
     return Path(*parts)
 
 
-def _class_names(file: Path) -> list[str]:
-    for folder in file.absolute().parents[:3]:
-        for listing in (folder / name for name in _CLASS_LISTS):
-            if listing.is_file():
-                with blame(listing):
-                    return [line.strip() for line in read_text(listing).splitlines()]
-    return []
+def _data_set(labels: Path) -> _DataSet:
+    """What the nearest list of classes, or ``data.yaml``, says of the label files in a folder."""
+    for folder in [labels.resolve(), *labels.resolve().parents][:3]:
+        for listing in filter(Path.is_file, (folder / name for name in _CLASS_LISTS)):
+            with blame(listing):
+                lines = read_text(listing).splitlines()
+            return _DataSet({str(key): name.strip() for key, name in enumerate(lines)})
+        for file in sorted(folder.glob("[!.]*.y*ml"), key=lambda file: (file.stem != "data", file)):
+            with blame(file):
+                if re.search(r"^names\s*:", text := read_text(file), re.MULTILINE):
+                    return _from_yaml(text)
+    return _DataSet()
+
+
+def _from_yaml(text: str) -> _DataSet:
+    import yaml
+
+    try:
+        settings = yaml.load(text, yaml.BaseLoader)  # all is text, even a class named "no"
+    except (yaml.YAMLError, RecursionError) as error:
+        raise HogfaceError(f"damaged YAML ({' '.join(str(error).split())})") from None
+    names = settings.get("names") if isinstance(settings, dict) else None
+    pairs = (
+        names.items()
+        if isinstance(names, dict)
+        else enumerate(names if isinstance(names, list) else [])
+    )
+    return _DataSet(
+        {str(k): name for k, name in pairs if isinstance(name, str)}, "kpt_shape" in settings
+    )

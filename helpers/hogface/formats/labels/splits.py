@@ -1,0 +1,35 @@
+"""The parts of a data set, such as ``train`` and ``test``, which are never merged."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path, PurePath
+
+from ..text import numbered_lines, read_text
+
+#: The usual splits, in the order in which they are used, and how each is spelled.
+SPLITS = {"train": "train(ing|val)?", "valid": "val(id(ation)?)?|dev", "test": "test(ing)?"}
+
+
+def split_named(name: str) -> str:
+    """The split that a whole name stands for, as ``val2017`` does for ``valid``, or ``""``."""
+    spellings = SPLITS.items()
+    return next((s for s, words in spellings if re.fullmatch(rf"({words})\d*", name.lower())), "")
+
+
+def split_within(parts: Iterable[str]) -> str:
+    """The first split among the words of these names, as in ``obj_train_data``, or ``""``."""
+    words = (word for part in parts for word in re.findall("[A-Za-z]+", part))
+    return next(filter(None, map(split_named, words)), "")
+
+
+def listed_splits(root: Path) -> dict[str, str]:
+    """The split of each picture, by its stem, where lists say so: VOC's and Darknet's."""
+    listed: dict[str, str] = {}
+    # trainval.txt is two of the others joined, so it comes last.
+    for name in ("train", "val", "valid", "test", "trainval"):
+        for file in (root / folder / f"{name}.txt" for folder in ("ImageSets/Main", "")):
+            if file.is_file():
+                for _, line in numbered_lines(read_text(file)):
+                    stem = re.sub(r"\.[A-Za-z]\w*$", "", PurePath(line.replace("\\", "/")).name)
+                    listed.setdefault(stem, split_named(name))
+    return listed
