@@ -18,7 +18,7 @@ PAGE = (Path(__file__).parents[1] / "docs/python.md").read_text("utf-8")
 def names(practice_data_and_an_empty_cache, in_an_empty_folder, photo):
     """What an example may take for granted: a picture with one face, and a few labelled scenes."""
     photo.save("face.jpg")
-    scenes = [hf.Scene(s.name, s.image, s.boxes) for s in hf.load_scenes("test")[:6]]
+    scenes = [hf.Scene(s.name, s.image, s.boxes) for s in hf.load_scenes("test")[:4]]
     rows = ["image,x0,y0,x1,y1,score"]
     for scene in scenes:
         Image.fromarray(scene.image).save(scene.name)

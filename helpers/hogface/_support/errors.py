@@ -10,7 +10,12 @@ from typing import Any
 
 
 class HogfaceError(ValueError):
-    """Bad input. The message names the cause, and the command line prints it as one line."""
+    """Bad input. The message names the cause, and the command line prints it as one line.
+
+    >>> hf.Recipe(lam=0)
+    Traceback (most recent call last):
+    hogface._support.errors.HogfaceError: lam must be a number above 0, not 0
+    """
 
     def _render_traceback_(self) -> list[str]:
         """So does a notebook, where a traceback would push the message off the screen."""

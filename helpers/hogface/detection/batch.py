@@ -79,6 +79,9 @@ def detect_files(
 
     A bad file gives a result with an `error`, and the rest go on. `detector` may be a model's
     name or file, or a function. The other parameters are those of `Detector.detect`.
+
+    >>> [(result.image, len(result.found)) for result in hf.detect_files("face.jpg")]
+    [('face.jpg', 1)]
     """
     names, count = list_pictures(paths), thread_count(threads)
     model = as_detector(DEFAULT_MODEL if detector is None else detector)

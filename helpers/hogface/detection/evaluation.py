@@ -32,7 +32,11 @@ PAIRS = 250_000
 
 
 class Verdict(IntEnum):
-    """What became of a detection. `DUPLICATE` and `FALSE` are both false positives."""
+    """What became of a detection. `DUPLICATE` and `FALSE` are both false positives.
+
+    >>> hf.Verdict(1).name
+    'DUPLICATE'
+    """
 
     HIT = 0
     DUPLICATE = 1
@@ -49,6 +53,10 @@ def judge(found: Detections, scene: Scene, iou: float = DEFAULT_IOU) -> tuple[In
 
     A detection is ignored if its match is an ignored box, as with VOC's difficult objects, or if
     it is no hit and lies mostly inside a crowd, as in COCO.
+
+    >>> twice = hf.Detections([[0, 0, 9, 9], [1, 0, 10, 9]], [2, 1])
+    >>> [hf.Verdict(v).name for v in hf.judge(twice, hf.Scene("", image, [0, 0, 9, 9]))[0]]
+    ['HIT', 'DUPLICATE']
     """
     found, truth = as_detections(found), _ground_truth(scene)
     check_iou(iou)
@@ -113,6 +121,10 @@ class Evaluation:
     `scores`, `boxes`, `verdicts`, `picture` (the scene's index) and `hit` (the index of the object
     in that scene, or −1) have a row for each detection. `labelled` counts each scene's objects.
     `precision` and `recall` run from 0 to 1; `ap` and `recall_at` are percentages.
+
+    >>> result = hf.evaluate(hf.load().detect_all(scenes), scenes)
+    >>> result.above(result.threshold_for(precision=1)).false_positives
+    0
     """
 
     scores: Floats
@@ -225,6 +237,10 @@ def evaluate(
     `detections` has a `Detections`, or a ``(boxes, scores)`` pair, for each scene. It may also be
     a detector, or a model's name, which is then run on the scenes right down to its floor.
     `scenes` may be the path of labels.
+
+    >>> scene = hf.Scene("two", image, [[0, 0, 9, 9], [20, 0, 29, 9]])
+    >>> hf.evaluate([hf.Detections([[0, 0, 9, 9]], [1])], [scene]).ap
+    50.0
     """
     check_iou(iou)
     scenes = as_scenes(scenes)

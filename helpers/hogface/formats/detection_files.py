@@ -44,6 +44,9 @@ def read_detections(
 
     `label` picks among the classes, if the file has any. COCO's results name pictures and classes
     by number, so they need the COCO file of the `truth`.
+
+    >>> hf.read_detections("found.csv")[scenes[0].name].boxes.shape[1]
+    4
     """
     return DetectionFile(path, truth).detections(label)
 

@@ -23,6 +23,10 @@ def pair_with_scenes(
     A name means the scene whose file it is, from here or from `folder`, or else the one with
     which it shares a unique path suffix. A picture that has no scene is added at the end with no
     boxes, so its detections are false positives.
+
+    >>> found, labelled = hf.pair_with_scenes(hf.read_detections("found.csv"), "labels.csv")
+    >>> hf.evaluate(found, labelled).ap
+    100.0
     """
     if not isinstance(detections, Mapping):
         raise HogfaceError("expected detections by picture name, as read_detections gives them")

@@ -22,6 +22,9 @@ class Scene:
     An ignored box is neither a hit nor a miss, and is never mined. `crowds` are those of the
     ignored boxes that hold many objects, so that a detection anywhere inside one is ignored too.
     `source` is the picture's file, or its pixels.
+
+    >>> hf.Scene("mine", "face.jpg", boxes=[10, 20, 90, 100]).boxes.shape
+    (1, 4)
     """
 
     name: str

@@ -36,13 +36,21 @@ _TURNS = {
 
 
 def read_image(path: str | Path) -> Pixels:
-    """Read a picture file as upright grey pixels, ``(height, width)`` uint8."""
+    """Read a picture file as upright grey pixels, ``(height, width)`` uint8.
+
+    >>> hf.read_image("face.jpg").shape == image.shape
+    True
+    """
     with open_picture(path) as stored:
         return grey_pixels(stored)
 
 
 def read_colour(path: str | Path) -> Pixels:
-    """Read a picture file as upright RGB pixels, ``(height, width, 3)`` uint8."""
+    """Read a picture file as upright RGB pixels, ``(height, width, 3)`` uint8.
+
+    >>> hf.read_colour("face.jpg").shape[2]
+    3
+    """
     return np.array(read_picture(path, "RGB"))
 
 

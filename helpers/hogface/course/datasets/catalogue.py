@@ -2,10 +2,8 @@
 
 import hashlib
 import os
-import sys
 from collections.abc import Collection
-from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -63,26 +61,18 @@ def require(name: str) -> Path:
 
 
 def fingerprint(name: str) -> str:
-    """A digest of the names, sizes and dates of the set's files, whole or not, or ``"absent"``.
-
-    Looking at thousands of files takes a moment, so a notebook does it once in a cell.
-    """
+    """A digest of the sizes and dates of the set's files now, whole or not, or ``"absent"``."""
     if is_missing(name):
         return "absent"
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    folder = data_folder() / name
-    moment = shell.execution_count if shell and hasattr(shell, "kernel") else object()
-    return _fingerprint(describe(name), folder, folder.stat().st_ctime_ns, moment)
-
-
-@lru_cache(len(SETS))
-def _fingerprint(data_set: DataSet, folder: Path, changed: int, moment: object) -> str:
-    digest = hashlib.sha256()
-    for name in _listing(data_set, folder, changed):
-        with suppress(FileNotFoundError):
-            status = os.stat(f"{folder}/{name}")  # noqa: PTH116 - a Path takes thrice as long
-            digest.update(f"{name} {status.st_size} {status.st_mtime_ns}\n".encode())
-    return digest.hexdigest()[:16]
+    folder, states = data_folder() / name, []
+    prefix = f"{folder}/"
+    for file in _listing(describe(name), folder, folder.stat().st_ctime_ns):
+        try:
+            status = os.stat(prefix + file)  # noqa: PTH116 - a Path takes thrice as long
+        except FileNotFoundError:
+            continue
+        states.append((file, status.st_size, status.st_mtime_ns))
+    return hashlib.sha256(repr(states).encode()).hexdigest()[:16]
 
 
 @cache

@@ -27,6 +27,11 @@ def download(name: str, source: str | Path | None = None) -> Path:
 
     `source` is a zip, tar archive or folder to copy it from, in place of the network. The set
     appears whole and checked, or not at all. One that is already here is only checked.
+
+    >>> hf.download("course", source="proj5.zip")  # doctest: +SKIP
+    >>> hf.download("faces")
+    Traceback (most recent call last):
+    hogface._support.errors.HogfaceError: there is no data set 'faces': choose from course, ...
     """
     data_set, folder = describe(name), data_folder() / name
     remove_leftovers()

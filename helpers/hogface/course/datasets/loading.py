@@ -45,14 +45,22 @@ def affordable(count: int) -> int:
 
 
 def load_faces() -> Pixels:
-    """The Caltech training faces, ``(6713, 36, 36)``. The array is shared, so it is read-only."""
+    """The Caltech training faces, ``(6713, 36, 36)``. The array is shared, so it is read-only.
+
+    >>> hf.load_faces().shape[1:]
+    (36, 36)
+    """
     if using_practice():
         return practice.faces()
     return _read_patches(*_locate("course"), "caltech_faces/Caltech_CropFaces/*.jpg")
 
 
 def load_portraits() -> Pixels:
-    """The LFW portraits, ``(13233, 125, 125)``. The array is shared, so it is read-only."""
+    """The LFW portraits, ``(13233, 125, 125)``. The array is shared, so it is read-only.
+
+    >>> hf.load_portraits().shape[1:]
+    (125, 125)
+    """
     if using_practice():
         return practice.portraits()
     return _read_patches(*_locate("lfw"), "*/*.jpg")
@@ -66,6 +74,9 @@ def load_scenes(group: str) -> Sequence[Scene]:
     ``"class"``: the course's class photos, which have no labels.
     ``"training"``: FDDB folds 1, 3 and 4.
     ``"validation"``: FDDB folds 5 and 10, where our own settings are chosen.
+
+    >>> sum(len(scene.boxes) for scene in hf.load_scenes("non-face"))
+    0
     """
     if group not in SCENES:
         raise HogfaceError(f"there are no {group!r} scenes: choose from {', '.join(SCENES)}")

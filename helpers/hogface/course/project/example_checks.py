@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..._support.arrays import Floats, Pixels
-from ...vision.boxes import iou
+from ...vision.boxes import DEFAULT_IOU, iou
 from ..exercises.checking import Unanswered, WrongAnswer, expect
 from .attempt import Attempt
 from .models import scorer_in, separation, some
@@ -116,6 +116,6 @@ def _detect_prefers_faces(attempt: Attempt) -> bool:
     def stands_out(face: Pixels, side: int) -> bool:
         scene = probe((132, 132), [(face, 48, 48, side)])
         best = attempt.detect(scene.image, model).above(empty).boxes[:1]
-        return bool((iou(best, scene.boxes) >= 0.3).any())
+        return bool((iou(best, scene.boxes) >= DEFAULT_IOU).any())
 
     return any(sum(stands_out(face, side) for face in faces) >= 4 for side in (36, 48))

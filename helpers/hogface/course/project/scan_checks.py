@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._support.arrays import Boxes, Pixels
-from ...vision.boxes import Detections, centres, iou, sizes
+from ...vision.boxes import DEFAULT_IOU, Detections, centres, iou, sizes
 from ..exercises.checking import WrongAnswer, expect
 from .attempt import Attempt
 from .models import numbers_in, some, weights_in
@@ -222,7 +222,7 @@ def suppression(attempt: Attempt) -> str:
     placed = [(face, *at) for face, at in zip(_faces(attempt), places, strict=False)]
     scene = probe((216, 264), placed)
     found = attempt.detect(scene.image, attempt.first_model)
-    on_face = iou(scene.boxes, found.boxes) >= 0.3
+    on_face = iou(scene.boxes, found.boxes) >= DEFAULT_IOU
     winners = [int(row.argmax()) for row in on_face if row.any()]
     rivals = []
     for winner in winners:

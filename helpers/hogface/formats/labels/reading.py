@@ -30,6 +30,9 @@ def read_labels(
     `label` picks a class where there are several, or a list of classes that count as one.
     `split` picks a part, such as ``"test"``, where there are several. `pictures` is the folder of
     the pictures, if they are not in a usual place near the labels.
+
+    >>> hf.read_labels("labels.csv")[0].boxes.shape == scenes[0].boxes.shape
+    True
     """
     return Labels(path, pictures).scenes(label, split)
 

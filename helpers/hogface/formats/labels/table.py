@@ -101,6 +101,10 @@ def write_labels(scenes: Sequence[Scene], path: str | Path, overwrite: bool = Fa
     """Save the scenes' names and boxes as a CSV file that `read_labels` reads.
 
     A file with other content is replaced only with `overwrite`.
+
+    >>> hf.write_labels([hf.Scene("face.jpg", "face.jpg", [10, 20, 90, 100])], "mine.csv")
+    >>> hf.read_labels("mine.csv")[0].boxes.tolist()
+    [[10.0, 20.0, 90.0, 100.0]]
     """
     scenes = as_scenes(scenes)
     text, columns = io.StringIO(), 7 if any(len(scene.crowds) for scene in scenes) else 6

@@ -33,6 +33,7 @@ def precision_recall(
     named: Mapping[str, Evaluation], title: str = "Precision against recall"
 ) -> Figure:
     """PR curves, one for each named evaluation."""
+    named = _evaluations(named)
     figure, (axes,) = frame(title, each=(9 if len(named) > 5 else 6.4, 4))
     draw_precision_recall(axes, named)
     return figure
