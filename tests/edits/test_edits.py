@@ -6,7 +6,7 @@
     set = """
     policy = "replace"
     """
-    shows = ["replace"]   # optional: words that the outputs must hold
+    shows = ["replace"]   # optional: words that the outputs, or the figures' titles, must hold
     lacks = ["2,000"]     # optional: words that they must not
 
 Each assignment in ``set`` takes the place of the one to the same name in a cell that is tagged
@@ -47,6 +47,11 @@ def apply(assignments, notebook):
     assert not wanted, f"no parameters cell assigns {list(wanted)}"
 
 
+def words_of(output):
+    titles = output.get("metadata", {}).get("image/png", {}).get("alt")
+    return titles or output.get("text") or output.get("data", {}).get("text/plain", "")
+
+
 @pytest.fixture(scope="module")
 def folders(tmp_path_factory):
     return {name: tmp_path_factory.mktemp(name) for name in ("HOGFACE_DATA", "HOGFACE_CACHE")}
@@ -66,9 +71,7 @@ def test_chapter_runs_with_other_values(name, folders, tmp_path, monkeypatch):
     assert run.problem is None
     outputs = [output for cell in run.notebook.cells for output in cell.get("outputs", [])]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
-    text = "\n".join(
-        out.get("text") or out.get("data", {}).get("text/plain", "") for out in outputs
-    )
+    text = "\n".join(map(words_of, outputs))
     assert [words for words in edit.get("shows", []) if words not in text] == []
     assert [words for words in edit.get("lacks", []) if words in text] == []
 
