@@ -26,6 +26,7 @@ from .experiments.classifiers import try_classifiers as try_classifiers
 from .experiments.recall import proposal_recall as proposal_recall
 from .experiments.reports import DENSE_LFW as DENSE_LFW
 from .experiments.reports import reported_ap as reported_ap
+from .experiments.reports import reported_gain as reported_gain
 from .experiments.runs import train_in_rounds as train_in_rounds
 from .findings import Claims as Claims
 from .findings import claims as claims

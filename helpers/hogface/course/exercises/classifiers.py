@@ -1,39 +1,36 @@
-"""Checks for chapter 9: the distances of an RBF kernel, and what an MLP can express."""
+"""Checks for chapter 9: an RBF kernel's distances, what an MLP can express, and units."""
 
-import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import cdist
+from sklearn.metrics.pairwise import euclidean_distances
 
 from ..._support.arrays import Floats
 from ...training.classifiers import squared_distances
-from .checking import Unanswered, attempt, close, exercise, expect
+from .checking import Unanswered, attempt, exercise, expect, match, prediction
+from .memory import peak_bytes
 
 
 @exercise
 def all_distances(answer: Callable[[Floats, Floats], Floats]) -> None:
     random = np.random.default_rng(0)
     first, second = random.random((60, 500)), random.random((80, 500))
-    right = squared_distances(first, second)
-    tracemalloc.start()
-    try:
-        given = attempt(answer, first, second)
-        peak = tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
+    right, product = squared_distances(first, second), first @ second.T
+    given = attempt(answer, first, second, without=[squared_distances, cdist, euclidean_distances])
     expect(
         np.shape(given) == right.shape,
         f"60 rows against 80 should give shape (60, 80), and yours is {np.shape(given)}.",
     )
-    expect(not close(given, np.sqrt(right)), "These are the distances. Leave them squared.")
+    slips = {
+        "These are the distances. Leave them squared.": np.sqrt(right),
+        "In (a − b)·(a − b), the product a·b comes up twice.": right + product,
+        "Look at the sign of a·b.": right + 4 * product,
+    }
+    match(given, right, "The values are not ‖a − b‖².", slips, 1e-2)
     expect(
-        not close(given, right + first @ second.T),
-        "Multiply out (a − b)·(a − b) again: the product a·b comes up twice.",
-    )
-    expect(close(given, right), "The values are not ‖a − b‖². Multiply out (a − b)·(a − b).")
-    expect(
-        peak < first.nbytes * len(second) / 2,
+        peak_bytes(answer, first, second) < first.nbytes * len(second) / 2,
         "The values are right, but you built every difference, an array of (60, 80, 500). "
         "Get the part that depends on both rows from one matrix product.",
     )
@@ -49,16 +46,24 @@ def network_by_hand(templates: Any, weights: Any, bias: Any) -> None:
         "Give a row of two numbers for each template, and one weight for each row.",
     )
     points = np.random.default_rng(0).uniform(0, 3, (20, 2))
-    for signs, hint in (
-        ([0, 0], "Where both features are 0, only the bias is left."),
-        ([1, 1], "Start with one template for each feature."),
-        ([-1, 1], "A dark head needs a template of its own, since a negative score is set to 0."),
-        ([1, -1], "Eyes that are lighter than the cheeks must lower the score."),
-        ([-1, -1], "Treat the two features separately."),
-    ):
-        for x in points * signs + 0.0:
-            given, right = np.maximum(templates @ x, 0) @ weights + bias, abs(x[0]) + x[1] - 1
-            expect(
-                close(given, right),
-                f"At x = {x.round(2)} your network gives {given:.2f}, not {right:.2f}. {hint}",
-            )
+    quarters = [points * signs + 0.0 for signs in ([0, 0], [1, 1], [-1, 1], [1, -1], [-1, -1])]
+    x = np.vstack([*quarters, 1000 * np.vstack(quarters)])
+    given = np.maximum(x @ templates.T, 0) @ weights + bias
+    (head, eyes), (light_head, dark_eyes) = x.T, x.T.clip(0)
+    right = abs(head) + eyes - 1
+    worst = int(np.argmax(abs(given - right) > 1e-3))
+    slips = {
+        "A dark head needs a template of its own.": light_head + eyes - 1,
+        "Eyes that are lighter than the cheeks must lower the score.": abs(head) + dark_eyes - 1,
+        "The ReLU sets each negative response to 0.": light_head + dark_eyes - 1,
+    }
+    case = f"At x = {x[worst].round(2)} your network gives {given[worst]:.2f}"
+    match(given, right, f"{case}, not {right[worst]:.2f}.", slips, 1e-3)
+
+
+@prediction("the tree", "the svm", "both", "neither")
+def other_units(changed: Mapping[str, float]) -> tuple[str, str]:
+    tree, svm = (changed[name] > 0.01 for name in ("tree", "SVM"))
+    outcome = "both" if tree and svm else "the tree" if tree else "the svm" if svm else "neither"
+    figures = f"The tree changes {changed['tree']:.0%} of its answers"
+    return outcome, f"{figures}, and the SVM {changed['SVM']:.0%}."

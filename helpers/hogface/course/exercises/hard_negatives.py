@@ -1,41 +1,32 @@
-"""Checks for chapter 7: mining in bounded memory, mining among faces, and a test of chance."""
+"""Checks for chapter 7: bounded memory, mining among faces, chance, and the easy negatives."""
 
 import itertools
-import tracemalloc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from ..._support.arrays import Floats
-from .checking import attempt, close, exercise, expect
+from .checking import WrongAnswer, attempt, exercise, expect, match, prediction, shown
+from .memory import peak_bytes
 
 
 @exercise
 def hardest_scores(function: Callable[..., Any]) -> None:
-    batches = [np.array(batch, float) for batch in ([1, 9, 8, 7], [], [2, 3], [10, -1])]
-    for limit, right in (3, [10, 9, 8]), (20, [10, 9, 8, 7, 3, 2, 1, -1]):
-        answer = np.asarray(attempt(function, iter(batches), limit))
-        expect(
-            close(answer, right),
-            f"From {[batch.tolist() for batch in batches]} with a limit of {limit}, you give "
-            f"{answer.tolist()}. The highest, in falling order, are {right}.",
-        )
+    scenes: list[list[int]] = [[1, 9, 8, 7], [], [2, 9], [10, -1]]
+    every = sorted(itertools.chain(*scenes), reverse=True)
+    for limit in 4, 20:
+        answer = attempt(function, (np.array(batch, float) for batch in scenes), limit)
+        slips = {
+            "Put the highest first.": every[:limit][::-1],
+            "Those are the lowest.": every[::-1][:limit],
+            "Two windows may have the same score.": sorted(set(every), reverse=True)[:limit],
+        }
+        case = f"From {scenes} with a limit of {limit} you give {shown(answer)}"
+        match(answer, every[:limit], f"{case}, and it should be {every[:limit]}.", slips)
 
-    def many() -> Iterator[Floats]:
-        random = np.random.default_rng(0)
-        return (random.normal(size=1000) for _ in range(500))  # 4 MB in all
-
-    tracing = tracemalloc.is_tracing()
-    tracemalloc.start()
-    try:
-        tracemalloc.reset_peak()
-        before = tracemalloc.get_traced_memory()[0]
-        function(many(), 500)
-        held = tracemalloc.get_traced_memory()[1] - before
-    finally:
-        if not tracing:
-            tracemalloc.stop()
+    random = np.random.default_rng(0)
+    held = peak_bytes(function, (random.normal(size=1000) for _ in range(500)), 500)  # of 4 MB
     expect(
         held < 1.5e6,
         f"The scores are right, but you held {held / 1e6:.0f} MB at once to keep 500 of them. "
@@ -57,7 +48,7 @@ def mine_among_faces(function: Callable[..., Any]) -> None:
     boxes, scores = (np.array(part, float) for part in zip(*cases.values(), strict=True))
 
     def mined(labelled: Floats, top: int) -> list[int]:
-        indices = np.asarray(attempt(function, boxes.copy(), scores.copy(), labelled, top))
+        indices = np.asarray(attempt(function, boxes, scores, labelled, top))
         expect(indices.ndim == 1 and indices.dtype != bool, "Return a list of indices.")
         return list(indices)
 
@@ -66,15 +57,13 @@ def mine_among_faces(function: Callable[..., Any]) -> None:
         verb = "leave out" if index in right else "take"
         expect((index in given) == (index in right), f"You {verb} a box that {kind}.")
     expect(given == right, "Those are the right boxes. Put the highest score first.")
-    expect(
-        mined(faces, 2) == right[:2],
-        "With top=2 you should give two boxes. Set the faces aside first, and then count.",
-    )
+    two, counted_first = mined(faces, 2), {"Set the faces aside first, and then count.": []}
+    match(two, right[:2], f"With top=2 you give {shown(two)}, not {right[:2]}.", counted_first)
     try:
-        without_faces = mined(faces[:0], 2)
-    except ValueError:
-        without_faces = []
-    expect(without_faces == [1, 2], "In a picture with no faces, every box is safe.")
+        alone = mined(faces[:0], 2)
+    except ValueError as error:
+        raise WrongAnswer(f"In a picture with no faces, your function fails: {error}") from None
+    match(alone, [1, 2], f"With no faces and top=2 you give {shown(alone)}, not [1, 2].")
 
 
 @exercise
@@ -82,17 +71,22 @@ def chance_of(function: Callable[..., float]) -> None:
     before = np.array([40, 3, 12, 0, 25, 7, 60, 2, 9, 31])
     for drop in [3, 1, 2, 0, -2, 1, 4, -1, -3, 2], [-2, -1, -3, 0, 1, -2, -4, -1, 1, -2]:
         totals = np.array(list(itertools.product([-1, 1], repeat=len(drop)))) @ drop
-        right, larger = (
-            (abs(totals) >= abs(sum(drop))).mean(),
-            (abs(totals) > abs(sum(drop))).mean(),
-        )
-        answer = attempt(function, before.copy(), before - drop)
-        if close(answer, right, 0.025):
-            continue
-        expect(not close(answer, right / 2, 0.025), "Count large differences of either sign.")
-        expect(not close(answer, larger, 0.025), "Count a difference that is just as large, too.")
-        expect(
-            False,
-            f"For {before.tolist()} and {(before - drop).tolist()} you give {answer}, and the "
-            f"share is about {right:.2f}. Toss a coin for each picture in each draw.",
-        )
+        real = abs(sum(drop))
+        right, answer = np.mean(abs(totals) >= real), attempt(function, before, before - drop)
+        slips = {
+            "Count large differences of either sign.": np.mean(totals >= real),
+            "Count a difference that is just as large, too.": np.mean(abs(totals) > real),
+            "Take the size of the real difference too.": np.mean(abs(totals) >= sum(drop)),
+        }
+        case = f"For {shown(before)} and {shown(before - drop)} the share is about {right:.2f}"
+        match(answer, right, f"{case}, not {shown(answer)}.", slips, 0.025)
+
+
+@prediction("falls", "stays", "rises")
+def without_easy_negatives(figures: Mapping[str, float]) -> tuple[str, str]:
+    change = figures["after"] - figures["before"]
+    outcome = "stays" if abs(change) <= 2 else "rises" if change > 0 else "falls"
+    return outcome, (
+        f"With {figures['kept']:.0%} of the negatives left, AP goes from "
+        f"{figures['before']:.1f} to {figures['after']:.1f}."
+    )

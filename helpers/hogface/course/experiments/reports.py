@@ -49,8 +49,10 @@ _DENSE_TABLE = {
     (3, 3): (89.0, 90.1),
 }
 
-#: ``dense`` resamples the positives to the number of negatives in its LFW experiments. Their
-#: baseline is a second run of the first row above, and it came out half a point lower.
+#: ``dense`` ran the table's first recipe again, as the baseline for mining and for LFW.
+_DENSE_AGAIN = 86.2
+
+#: ``dense`` resamples the positives to the number of negatives in its LFW experiments.
 DENSE_LFW = DENSE.but(balance=True, framing="tight")
 
 #: AP on CMU+MIT, as reported, for every recipe that has a reported figure.
@@ -60,7 +62,7 @@ REPORTED: dict[Recipe, float] = {
         for (cell, step), pair in _DENSE_TABLE.items()
         for mining, ap in zip(("none", "replace"), pair, strict=True)
     },
-    DENSE_LFW: 86.2,
+    DENSE_LFW: _DENSE_AGAIN,
     DENSE_LFW.but(caltech=False, lfw="all"): 55.1,
     DENSE_LFW.but(lfw=2000): 87.6,
     DENSE_LFW.but(lfw="all"): 84.3,
@@ -76,3 +78,11 @@ def reported_ap(recipe: Recipe) -> float | None:
     framings = [recipe.framing] if recipe.lfw else CHOICES["framing"]
     same = (recipe.but(seed=0, framing=framing) for framing in framings)
     return next((REPORTED[one] for one in same if one in REPORTED), None)
+
+
+def reported_gain(recipe: Recipe, baseline: Recipe) -> float | None:
+    """By how much a report found the recipe to beat the baseline, if it gives both."""
+    ours, theirs = reported_ap(recipe), reported_ap(baseline)
+    if recipe.mining != "none" and theirs == REPORTED[DENSE]:
+        theirs = _DENSE_AGAIN
+    return None if ours is None or theirs is None else round(ours - theirs, 1)

@@ -1,3 +1,4 @@
+from .cascades import cascade_diagram as cascade_diagram
 from .cascades import curve_ends as curve_ends
 from .cascades import funnels as funnels
 from .cascades import time_bars as time_bars
@@ -7,8 +8,10 @@ from .classifiers import kernel_reach as kernel_reach
 from .comparing import accuracy_against_time as accuracy_against_time
 from .comparing import intervals as intervals
 from .comparing import strips as strips
+from .comparing import sweep as sweep
 from .curves import lines as lines
 from .curves import precision_recall as precision_recall
+from .curves import precision_recall_panels as precision_recall_panels
 from .curves import recall_against_false as recall_against_false
 from .detections import overlay as overlay
 from .detections import overlays as overlays

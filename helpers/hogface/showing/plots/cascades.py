@@ -1,6 +1,7 @@
 """A cascade at work: where windows survive, how many do, and where the time goes."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -9,7 +10,26 @@ from ..._support.arrays import Pixels
 from ...detection.evaluation import Evaluation
 from ...vision.boxes import Detections, centres
 from .curves import draw_precision_recall
-from .style import BLUE, MARKERS, ORANGE, YELLOW, draw_picture, frame, label, line_style
+from .style import BLUE, MARKERS, ORANGE, RED, YELLOW, draw_picture, frame, label, line_style
+
+
+def cascade_diagram(stages: Mapping[str, str], title: str) -> Figure:
+    """A chain of boxes, one for each named stage, with a few words on it inside."""
+    figure, (axes,) = frame(title, each=(2.2 * len(stages) + 3, 1.9))
+    axes.set(xlim=(-1, len(stages)), ylim=(-1.15, 0.5))
+    axes.set_axis_off()
+    centred: dict[str, Any] = {"ha": "center", "va": "center"}
+    box = {"boxstyle": "round,pad=0.5", "facecolor": "white", "edgecolor": BLUE}
+    axes.text(-0.82, 0, "every\nwindow", **centred)
+    axes.text(len(stages) - 0.15, 0, "faces", **centred)
+    for place in range(len(stages) + 1):
+        axes.annotate("", (place - 0.35, 0), (place - 0.65, 0), arrowprops={"arrowstyle": "->"})
+        axes.text(place - 0.5, 0.16, "passes" if place else "", size=9, **centred)
+    for place, (name, words) in enumerate(stages.items()):
+        axes.text(place, 0, f"{name}\n{words}", bbox=box, **centred)
+        arrow = {"arrowstyle": "<-", "color": RED}
+        axes.annotate("rejected", (place, -0.35), (place, -0.95), arrowprops=arrow, **centred)
+    return figure
 
 
 def window_centres(image: Pixels, named: Mapping[str, Detections], title: str) -> Figure:

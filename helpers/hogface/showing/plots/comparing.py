@@ -8,23 +8,52 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from .curves import lines
 from .style import BLACK, BLUE, MARKERS, ORANGE, Plot, frame, label, line_style
 
 
-def accuracy_against_time(table: pd.DataFrame, by: str, mark: str, title: str) -> Figure:
-    """A sweep's AP against its seconds: a line for each `by`, with its points named by `mark`."""
+def sweep(table: pd.DataFrame, title: str) -> Figure:
+    """A sweep's AP against the last parameter that it varies, with a line for each setting of the
+    others. Values that span a wide range get a logarithmic axis."""
+    *others, last = _varied(table)
+    values, by = table[last], ", ".join(others)
+    numbers = pd.api.types.is_numeric_dtype(values) and values.dtype != bool
+    points = pd.DataFrame({last: values if numbers else values.map(str), "AP": table["AP"]})
+    if others:
+        points[by] = _names(table, others)
+    wide = numbers and 0 < 20 * values.min() < values.max()
+    return lines(points, last, "AP", f"{title}: AP against {last}", by or None, wide)
+
+
+def accuracy_against_time(table: pd.DataFrame, title: str) -> Figure:
+    """A sweep's AP against its seconds. Each point is named by the last parameter that the sweep
+    varies, and a line joins those that share the others."""
+    *others, last = _varied(table)
     figure, (axes,) = frame(title)
-    for index, (name, rows) in enumerate(table.groupby(by, sort=False)):
-        marker = MARKERS[index % len(MARKERS)]
+    for index, (name, rows) in enumerate(table.groupby(_names(table, others), sort=False)):
+        rows, marker = rows.sort_values("AP"), MARKERS[index % len(MARKERS)]
         axes.plot(rows["seconds"], rows["AP"], marker=marker, label=str(name), **line_style(index))
-        for value, *point in zip(rows[mark], rows["seconds"], rows["AP"], strict=True):
-            text = f"{mark} {value}"
+        for value, *point in zip(rows[last], rows["seconds"], rows["AP"], strict=True):
+            text = f"{last} {value}"
             axes.annotate(text, (point[0], point[1]), (6, -9), textcoords="offset points", size=8)
     label(axes, "seconds to scan all the pictures", "AP")
     axes.margins(x=0.15, y=0.1)
     axes.set_xlim(left=0)
-    axes.legend(title=by, loc="lower right")
+    if others:
+        axes.legend(title=", ".join(others), loc="lower right")
     return figure
+
+
+def _varied(table: pd.DataFrame) -> list[str]:
+    """The parameters that differ between a sweep's rows. They are the columns before AP."""
+    names = list(table.columns[: list(table.columns).index("AP")])
+    return [name for name in names if table[name].map(str).nunique() > 1] or names[-1:] or ["AP"]
+
+
+def _names(table: pd.DataFrame, columns: list[str]) -> pd.Series:
+    return pd.Series(
+        [", ".join(map(str, row)) for row in table[columns].astype(object).to_numpy()], table.index
+    )
 
 
 def intervals(

@@ -39,6 +39,17 @@ def precision_recall(
     return figure
 
 
+def precision_recall_panels(panels: Mapping[str, Mapping[str, Evaluation]], title: str) -> Figure:
+    """Several charts of PR curves side by side, each under its name."""
+    figure, axes = frame(title, len(panels), 1, (min(10.5 / len(panels), 5), 3.4), sharey=True)
+    for one, (name, named) in zip(axes, panels.items(), strict=True):
+        draw_precision_recall(one, named)
+        one.set_title(name, fontsize=10)
+        one.legend(loc="lower left", fontsize=8)
+        one.label_outer()
+    return figure
+
+
 def recall_against_false(
     named: Mapping[str, Evaluation], title: str = "Recall against false positives", most: int = 300
 ) -> Figure:
@@ -62,6 +73,7 @@ def lines(
     groups = table.groupby(by, sort=False) if by else [("", table)]
     for index, (name, rows) in enumerate(groups):
         marker = MARKERS[index % len(MARKERS)]
+        rows = rows.sort_values(x) if pd.api.types.is_numeric_dtype(rows[x]) else rows
         axes.plot(rows[x], rows[y], marker=marker, label=str(name), **line_style(index))
     label(axes, x, y)
     if log_x:
