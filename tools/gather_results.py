@@ -1,6 +1,8 @@
-"""Write docs/results.md from the stored outputs of the notebooks' cells tagged ``results``."""
+"""Write docs/results.md from the stored outputs of the appendix's cells tagged ``results``."""
 
+import re
 from collections.abc import Iterator
+from pathlib import Path
 
 import typer
 from bs4 import BeautifulSoup
@@ -15,43 +17,47 @@ from hogface.course.book.chapters import (
 
 INTRODUCTION = """# Results
 
-Five student reports on one course assignment, which we call `dense`, `corner`, `grid`, `strict` \
-and `rbf`, ran each of their experiments once. These tables set their figures beside ours. Each \
-chapter gives the method and explains the differences.
+Five student reports on one course assignment, which we call *dense*, *corner*, *grid*, *strict* \
+and *rbf*, ran each of their experiments once. These tables set their figures beside ours. \
+[The appendix](../notebooks/15_appendix_reports.ipynb) introduces the reports, gives the method \
+and explains the differences.
 
 Figures are average precision (AP) on CMU+MIT at IoU 0.3, in percent, unless a row says \
-otherwise. Brackets hold a 95% bootstrap interval over pictures and seeds, paired for a \
-difference. "Not shown" means that the interval is too wide to tell. Times are from the machine \
-of the [benchmarks](benchmarks.md).
+otherwise, and a sign marks a difference. Brackets hold a 95% bootstrap interval over pictures \
+and seeds, paired for a difference. A reported figure is "compatible" if that interval includes \
+it. A reported direction is "confirmed" or "contradicted" if the whole interval is on one side \
+of 0, and otherwise "not shown".
 
 `python tools/refresh.py` and then `python tools/gather_results.py` write this page.
 """
 
 
 def markdown_rows(html: str) -> Iterator[str]:
-    """A pandas table as Markdown, less an index that only numbers the rows."""
-    table = BeautifulSoup(html, "html.parser")
-    head, body = (
-        [[cell.get_text().replace("|", r"\|") for cell in row(["th", "td"])] for row in part("tr")]
-        for part in (table("thead")[0], table("tbody")[0])
+    """A table of claims as Markdown."""
+    names, *rows = (
+        [cell.get_text().replace("|", r"\|") for cell in row(["th", "td"])]
+        for row in BeautifulSoup(html, "html.parser")("tr")
     )
-    names = [" ".join(filter(None, column)) for column in zip(*head, strict=True)]
-    for row in [names, ["---"] * len(names), *body]:
-        cells = ["" if cell == "NaN" else cell for cell in row[0 if names[0] else 1 :]]
-        yield f"| {' | '.join(cells)} |"
+    for row in [["claim", *names[1:]], ["---"] * len(names), *rows]:
+        yield f"| {' | '.join(row)} |"
+
+
+def sections(chapter: Path) -> Iterator[str]:
+    """Each of the chapter's tables of results, under a link to the section that holds it."""
+    heading = ""
+    for cell in read_notebook(chapter).cells:
+        if cell.cell_type == "markdown":
+            heading = [heading, *re.findall("^## (.+)", cell.source, re.MULTILINE)][-1]
+        elif has_tag(cell, "results"):
+            (shown,) = (out for out in cell.outputs if out.output_type == "execute_result")
+            yield f"## [{heading}](../notebooks/{chapter.name}#{heading.replace(' ', '-')})\n"
+            yield "\n".join(markdown_rows(shown.data["text/html"])) + "\n"
 
 
 def gather_results(check: bool = False) -> None:
     """Write the page or, with --check, fail if it is out of date."""
-    workbook, parts = local_workbook() or shipped_workbook(), [INTRODUCTION]
-    for chapter in chapters_of(workbook):
-        cells = read_notebook(chapter).cells
-        outputs = [out for cell in cells if has_tag(cell, "results") for out in cell.outputs]
-        tables = [out.data["text/html"] for out in outputs if out.output_type == "execute_result"]
-        if tables:
-            title = cells[0].source.splitlines()[0].lstrip("# ")
-            parts.append(f"## [{title}](../notebooks/{chapter.name})\n")
-            parts += ["\n".join(markdown_rows(table)) + "\n" for table in tables]
+    workbook = local_workbook() or shipped_workbook()
+    parts = [INTRODUCTION, *sections(*chapters_of(workbook, ["appendix_reports"]))]
     page, text = workbook / "docs" / "results.md", "\n".join(parts)
     if not check:
         page.write_text(text, "utf-8")

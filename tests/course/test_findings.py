@@ -72,3 +72,10 @@ def test_a_misspelt_direction_is_refused(notes):
 def test_practice_data_gets_no_verdict():
     assert list(course.claims({"it": (1.0, difference(1, 2))})) == ["ours [95% interval]"]
     assert "verdict" not in course.differences({"it": difference(1, 2)})
+
+
+def test_a_table_shows_no_nan_and_cuts_no_text():
+    shown = course.table({"AP": [1.5, None], "ours": ["long " * 20 + "end", ""], "x": 0})
+    for text in repr(shown.drop(columns="x")), shown._repr_html_():
+        assert "NaN" not in text
+        assert "long end" in text

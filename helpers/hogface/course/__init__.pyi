@@ -19,16 +19,11 @@ from .experiments.changes import head_close_ups as head_close_ups
 from .experiments.changes import robustness as robustness
 from .experiments.changes import shrink as shrink
 from .experiments.changes import tilt as tilt
-from .experiments.classifiers import CONTEST as CONTEST
-from .experiments.classifiers import trial_table as trial_table
-from .experiments.classifiers import try_classifier as try_classifier
-from .experiments.classifiers import try_classifiers as try_classifiers
 from .experiments.recall import proposal_recall as proposal_recall
 from .experiments.reports import DENSE_LFW as DENSE_LFW
 from .experiments.reports import reported_ap as reported_ap
 from .experiments.reports import reported_gain as reported_gain
 from .experiments.runs import train_in_rounds as train_in_rounds
-from .findings import Claims as Claims
 from .findings import claims as claims
 from .findings import differences as differences
 from .findings import finding as finding

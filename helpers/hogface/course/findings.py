@@ -48,9 +48,23 @@ def finding(text: str, holds: Any) -> None:
         note(f"✗ With these parameters, this does not hold: {text}", "bad")
 
 
+class _Table(pd.DataFrame):
+    """Shows a missing figure as a dash, and text in full where pandas cuts it at 50 characters."""
+
+    @property
+    def _constructor(self) -> type["_Table"]:
+        return _Table
+
+    def _repr_html_(self) -> str:
+        return self.to_html(na_rep="–", max_rows=pd.get_option("display.max_rows"))
+
+    def __repr__(self) -> str:
+        return self.to_string(na_rep="–", max_rows=pd.get_option("display.max_rows"))
+
+
 def table(rows: Any, **options: Any) -> pd.DataFrame:
     """``pandas.DataFrame(rows, **options)``, marked if it comes from practice data."""
-    return labelled(pd.DataFrame(rows, **options))
+    return labelled(_Table(rows, **options))
 
 
 def verdict(estimate: Estimate, than: float = 0.0) -> str:
@@ -93,33 +107,3 @@ def _judged(rows: list[Any], columns: list[str], real_only: list[str]) -> pd.Dat
     """Practice data says nothing about accuracy, so it gets no verdict."""
     whole = table(rows, columns=columns).set_index(columns[0]).rename_axis(index=None)
     return whole.drop(columns=real_only) if using_practice() else whole
-
-
-class Claims:
-    """The table that closes a chapter of experiments.
-
-    Each claim of a report has ``(reported, ours, holds)``: its figure, ours with its interval,
-    and True, False, or None where our interval is too wide to tell. On practice data only our
-    figures are shown.
-    """
-
-    def __init__(self, claims: Mapping[str, tuple[Any, Any, Any]]) -> None:
-        rows = [
-            (
-                claim,
-                str(reported),
-                str(ours),
-                "not shown" if holds is None else "yes" if holds else "no",
-            )
-            for claim, (reported, ours, holds) in claims.items()
-        ]
-        self.table = table(rows, columns=["claim", "reported", "ours [95% interval]", "holds?"])
-        if using_practice():
-            self.table = self.table.drop(columns=["reported", "holds?"])
-
-    def _repr_html_(self) -> str:
-        text = self.table.to_html(index=using_practice(), justify="left")
-        return text.replace("<td>", '<td style="text-align: left">')
-
-    def __repr__(self) -> str:
-        return self.table.to_string(index=False)

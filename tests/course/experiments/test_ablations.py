@@ -58,3 +58,9 @@ def test_a_reported_figure_ignores_only_what_makes_no_difference():
     assert course.reported_ap(course.DENSE_LFW.but(framing="head")) == 86.2
     assert course.reported_ap(course.DENSE_LFW.but(lfw=2000)) == 87.6
     assert course.reported_ap(course.DENSE_LFW.but(lfw=2000, framing="head")) is None
+
+
+def test_a_reported_gain_is_over_the_baseline_that_the_report_used():
+    assert course.reported_gain(hf.DENSE.but(mining="replace"), hf.DENSE) == 0.9
+    assert course.reported_gain(hf.DENSE.but(cell_size=4), hf.DENSE) == 4.8
+    assert course.reported_gain(hf.DENSE.but(mining="top"), hf.DENSE) is None

@@ -38,7 +38,7 @@ def worth_keeping(function: Callable[..., Any]) -> None:
         ([2, 2, 1], [80, 80, 70]),
     ]
     for seconds, ap in cases:
-        costs = np.column_stack([seconds, np.negative(ap)])
+        costs = np.array([seconds, ap]).T * [1, -1]
         no_worse, better = (costs <= costs[:, None]).all(axis=2), costs < costs[:, None]
         right = ~(no_worse & better.any(axis=2)).any(axis=1)
         slips = {

@@ -26,7 +26,7 @@ REPEATS = 2
 
 @cached
 def linear_cascade(
-    recipe: Recipe, stages: int | Sequence[int | None] = 5, lose: float = 0.01
+    recipe: Recipe, stages: int | Sequence[int | None] = 2, lose: float = 0.001
 ) -> Cascade:
     """A cascade of so many linear `stages`, each of which may `lose` that share of its faces.
 

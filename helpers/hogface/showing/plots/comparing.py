@@ -45,9 +45,12 @@ def accuracy_against_time(table: pd.DataFrame, title: str) -> Figure:
 
 
 def _varied(table: pd.DataFrame) -> list[str]:
-    """The parameters that differ between a sweep's rows. They are the columns before AP."""
-    names = list(table.columns[: list(table.columns).index("AP")])
-    return [name for name in names if table[name].map(str).nunique() > 1] or names[-1:] or ["AP"]
+    """The parameters that tell a sweep's rows apart. They are among the columns before AP."""
+    names, varied = list(table.columns[: list(table.columns).index("AP")]), list[str]()
+    for name in names:  # one that only follows the others, as a window does its cells, adds nothing
+        if _names(table, [*varied, name]).nunique() > _names(table, varied).nunique():
+            varied.append(name)
+    return varied or names[-1:] or ["AP"]
 
 
 def _names(table: pd.DataFrame, columns: list[str]) -> pd.Series:
@@ -57,7 +60,7 @@ def _names(table: pd.DataFrame, columns: list[str]) -> pd.Series:
 
 
 def intervals(
-    named: Mapping[str, Any], title: str, x: str, reported: Mapping[str, float] | None = None
+    named: Mapping[str, Any], title: str, x: str, reported: Mapping[str, Any] | None = None
 ) -> Figure:
     """Each `compare` result with its interval, its seeds, and any `reported` figure."""
     figure, axes = _rows(list(named), title, x)
@@ -67,6 +70,7 @@ def intervals(
     axes.plot([one.mean for one in found], rows, "o", color=BLUE, label="mean")
     seeds = np.array([(value, row) for row, one in enumerate(found) for value in one.seeds])
     axes.plot(seeds[:, 0], seeds[:, 1] + 0.25, "|", color=BLACK, label="each seed")
+    reported = {name: value for name, value in (reported or {}).items() if value is not None}
     if reported and not Plot.stamp:  # a stamped figure is not comparable with a report
         places = [list(named).index(name) for name in reported]
         axes.plot(list(reported.values()), places, "D", color=ORANGE, label="reported")

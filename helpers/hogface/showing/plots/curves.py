@@ -78,6 +78,8 @@ def lines(
     label(axes, x, y)
     if log_x:
         axes.set_xscale("log")
+    elif pd.api.types.is_integer_dtype(table[x]):
+        axes.locator_params(axis="x", integer=True)
     if by:
         axes.legend(title=by)
     return figure
