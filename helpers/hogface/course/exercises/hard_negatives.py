@@ -57,7 +57,7 @@ def mine_among_faces(function: Callable[..., Any]) -> None:
         verb = "leave out" if index in right else "take"
         expect((index in given) == (index in right), f"You {verb} a box that {kind}.")
     expect(given == right, "Those are the right boxes. Put the highest score first.")
-    two, counted_first = mined(faces, 2), {"Set the faces aside first, and then count.": []}
+    two, counted_first = mined(faces, 2), {"Set the faces aside first, then count.": np.empty(0)}
     match(two, right[:2], f"With top=2 you give {shown(two)}, not {right[:2]}.", counted_first)
     try:
         alone = mined(faces[:0], 2)

@@ -39,7 +39,8 @@ def worth_keeping(function: Callable[..., Any]) -> None:
     ]
     for seconds, ap in cases:
         costs = np.array([seconds, ap]).T * [1, -1]
-        no_worse, better = (costs <= costs[:, None]).all(axis=2), costs < costs[:, None]
+        no_worse: Any = (costs <= costs[:, None]).all(axis=2)
+        better: Any = costs < costs[:, None]
         right = ~(no_worse & better.any(axis=2)).any(axis=1)
         slips = {
             "Those are the rows that are beaten.": ~right,
