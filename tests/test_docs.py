@@ -6,11 +6,9 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from typer.testing import CliRunner
 
 import hogface as hf
 from hogface import course
-from hogface.cli import app
 from hogface.course.datasets import practice
 
 ROOT = Path(__file__).parent.parent
@@ -22,7 +20,7 @@ def blocks(page, language):
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
+def folder(tmp_path, monkeypatch, command):
     (tmp_path / "photos").mkdir(), (tmp_path / "no data").mkdir()
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOGFACE_DATA", str(tmp_path / "no data"))
@@ -34,12 +32,16 @@ def folder(tmp_path, monkeypatch):
     command("hogface detect photos --all --format csv > found.csv")
 
 
-def command(line):
-    line, _, output = line.partition(" > ")
-    result = CliRunner().invoke(app, shlex.split(line, comments=True)[1:])
-    assert result.exit_code == 0, f"{line}: {result.output} {result.exception}"
-    if output:
-        Path(output).write_text(result.stdout, "utf-8")
+@pytest.fixture
+def command(cli):
+    def run(line):
+        line, _, output = line.partition(" > ")
+        result = cli(*shlex.split(line, comments=True)[1:])
+        assert result.status == 0, f"{line}: {result.err}"
+        if output:
+            Path(output).write_text(result.out, "utf-8")
+
+    return run
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
@@ -50,7 +52,7 @@ def test_python_examples_run(page, folder):
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=lambda p: p.name)
-def test_command_examples_run(page, folder):
+def test_command_examples_run(page, folder, command):
     for line in "".join(blocks(page, "sh")).splitlines():
         command(line)
 

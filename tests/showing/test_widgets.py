@@ -38,7 +38,9 @@ def explorer(models, shown):
 
 def upload(explorer, name, content):
     file = {"name": name, "type": "", "size": len(content), "content": memoryview(content)}
-    explorer.upload.value = [file | {"last_modified": datetime.datetime.now(datetime.UTC)}]
+    file["last_modified"] = datetime.datetime.now(datetime.UTC)
+    as_in_version_7 = isinstance(explorer.upload.value, dict)
+    explorer.upload.set_trait("value", {name: file} if as_in_version_7 else [file])
 
 
 def test_each_model_starts_at_its_own_threshold(explorer, models):

@@ -357,7 +357,7 @@ def test_terminal_is_offered_what_is_missing(server, monkeypatch, answers, asked
     monkeypatch.setattr(sys.modules["hogface.cli.data"], "_in_terminal", lambda: True)
     result = CliRunner().invoke(app, ["data"], input=answers)
     assert result.exit_code == 0
-    assert result.stderr.count("Download ") == answers.count("\n")
+    assert result.output.count("Download ") == answers.count("\n")
     assert server.asked == asked
 
 

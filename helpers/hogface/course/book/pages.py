@@ -6,6 +6,7 @@ import logging
 import mimetypes
 import re
 from collections import Counter
+from functools import cache
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -29,15 +30,6 @@ _STATIC_TYPES = ["text/html", "text/markdown", "image/svg+xml", "image/png", "im
 
 def notebook_html(notebook: NotebookNode, folder: Path) -> BeautifulSoup:
     """The cells as HTML, with formulas as MathML and the pictures from `folder` embedded."""
-
-    @pass_context
-    def markdown(context: Any, source: str) -> str:
-        renderer = _MathMLRenderer(
-            escape=False,
-            attachments=context.get("cell", {}).get("attachments"),
-        )
-        return MarkdownWithMath(renderer=renderer).render(source)
-
     notebook = copy.deepcopy(notebook)
     for cell in notebook.cells:
         if has_tag(cell, DATASET_PHOTO) and not cell.outputs:
@@ -48,9 +40,7 @@ def notebook_html(notebook: NotebookNode, folder: Path) -> BeautifulSoup:
                 data.setdefault("text/markdown", data["text/latex"])
             for kind in data.keys() - {*_STATIC_TYPES, "text/plain"}:
                 del data[kind]
-    exporter = HTMLExporter(template_name="basic", filters={"markdown2html": markdown})
-    exporter.log = logging.Logger("nbconvert", logging.ERROR)  # it warns of every plot's alt text
-    body = BeautifulSoup(exporter.from_notebook_node(notebook)[0], "html.parser")
+    body = BeautifulSoup(_exporter().from_notebook_node(notebook)[0], "html.parser")
     for anchor in body.select("a.anchor-link"):
         anchor.decompose()
     _embed_pictures(body, folder)
@@ -59,6 +49,21 @@ def notebook_html(notebook: NotebookNode, folder: Path) -> BeautifulSoup:
     _tidy_tables(body)
     _fold_findings(body)
     return body
+
+
+@cache
+def _exporter() -> HTMLExporter:
+    @pass_context
+    def markdown(context: Any, source: str) -> str:
+        renderer = _MathMLRenderer(
+            escape=False,
+            attachments=context.get("cell", {}).get("attachments"),
+        )
+        return MarkdownWithMath(renderer=renderer).render(source)
+
+    exporter = HTMLExporter(template_name="basic", filters={"markdown2html": markdown})
+    exporter.log = logging.Logger("nbconvert", logging.ERROR)  # it warns of every plot's alt text
+    return exporter
 
 
 def _describe_pictures(body: BeautifulSoup) -> None:
