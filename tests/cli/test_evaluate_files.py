@@ -31,6 +31,7 @@ def score(cli):
 
 SLIPS = {
     "total": lambda text: f"{text}Total,110,30,230,170\n",
+    "units": lambda text: text.replace("a.jpg", ",px,px,px,px\na.jpg"),
     "footnote": lambda text: f"{text}\nExported on Monday\n",
     "joined twice": lambda text: text + text,
     "joined with a byte-order mark": lambda text: f"\ufeff{text}\ufeff{text}",

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.usefixtures("in_an_empty_folder")
 
 def test_the_first_split_is_learned_and_the_second_held_out(cli, monkeypatch):
     def stop(scenes, mirror, seed, held_out):
-        raise hf.HogfaceError(f"{[s.name for s in scenes]} {[s.name for s in held_out]}")
+        raise hf.HogfaceError(f"{[s.name for s in scenes]} {[s.name for s in held_out or []]}")
 
     for stem in "test/c", "train/a", "train/b_jpg.rf.1", "valid/b_jpg.rf.2":
         write(f"{stem}.txt", formats()["yolo"][1]), picture(f"{stem}.jpg")
@@ -22,6 +22,10 @@ def test_the_first_split_is_learned_and_the_second_held_out(cli, monkeypatch):
     result = cli("train", Path(), "--output", "m.npz")
     assert "['train/a.jpg'] ['valid/b_jpg.rf.2.jpg']" in result.err
     assert "Copies of held-out photos are not learned from: 1" in result.err
+
+    Path("valid/b_jpg.rf.2.txt").unlink(), Path("test/c.txt").unlink()
+    result = cli("train", Path(), "--output", "m.npz")
+    assert "a fifth" in result.err and "['train/a.jpg', 'train/b_jpg.rf.1.jpg'] []" in result.err
 
 
 def test_given_scenes_are_the_ones_held_out():

@@ -80,3 +80,17 @@ def test_other_folders_are_no_splits():
     for folder in ("train", "car"):
         write(f"{folder}/a.xml", formats()["voc"][1]), picture(f"{folder}/a.jpg")
     assert boxes(Path()) == {"car/a.jpg": [BOX], "train/a.jpg": [BOX]}
+
+
+@pytest.mark.parametrize(
+    ("folders", "splits"),
+    [
+        (["photos", "test"], "other, test"),
+        (["train_test_split/train", "train_test_split/test"], "train, test"),
+    ],
+)
+def test_a_test_part_is_kept_apart_from_whatever_is_beside_it(folders, splits):
+    for folder in folders:
+        write(f"{folder}/a.xml", formats()["voc"][1]), picture(f"{folder}/a.jpg")
+    with pytest.raises(HogfaceError, match=f"splits {splits}, which"):
+        read_labels(".")

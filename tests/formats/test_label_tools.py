@@ -142,6 +142,7 @@ def test_a_box_of_no_area_is_named_and_skipped(name, text):
         (r"..\..\label-studio\media\upload\4\1a2b3c4d-a.jpg", "images/1a2b3c4d-a.jpg"),
         ("images/1/1a2b3c4d-a.jpg", "images/1a2b3c4d-a.jpg"),
         ("/data/upload/1/1a2b3c4d-a.jpg", "a.jpg"),
+        ("images/1a2b3c4d-a%20b.jpg", "images/a b.jpg"),
         ("A.JPG", "images/a.jpg"),
         ("a", "images/a.png"),
         ("a\u0308.jpg", "ä.jpg"),
@@ -218,3 +219,20 @@ def test_crowds_survive_being_written():
     write_labels(read_labels(write("t.json", coco(annotations=[{}, *others]))), "t.csv")
     (scene,) = read_labels("t.csv")
     assert (len(scene.ignored), scene.crowds.tolist()) == (2, [[100, 0, 140, 40]])
+
+
+def test_labelmes_ignore_and_vias_undefined_are_no_classes():
+    (scene,) = read_labels(write("a.json", labelme(shapes=[{}, {"label": "__ignore__"}])))
+    assert scene.boxes.tolist() == scene.ignored.tolist() == [BOX]
+    assert boxes(write("t.csv", via().replace(' ""face""', "undefined"))) == {"a.jpg": [BOX]}
+
+
+def test_a_class_that_is_nearly_the_one_picked_is_told():
+    path = write("a.xml", voc(objects=[("face", 11, 21, 50, 80, 0), ("Face.", 1, 1, 9, 9, 0)]))
+    with pytest.warns(HogfaceWarning, match=r"'Face\.' \(1\) is left out"):
+        assert boxes(path, "face") == {"a.jpg": [BOX]}
+
+
+def test_an_empty_yolo_file_is_read_without_a_word(caplog):
+    picture(), picture("b.jpg"), write("b.txt", ""), write(*formats()["yolo"])
+    assert boxes(".") == {"a.jpg": [BOX], "b.jpg": []} and not caplog.records

@@ -1,5 +1,7 @@
 """The ``hogface`` command. Each subcommand has a module, which imports what it needs late."""
 
+import atexit
+import gc
 import signal
 import sys
 
@@ -38,6 +40,7 @@ def main() -> None:
 
     Typer itself leaves quietly on Ctrl-C and on a closed pipe.
     """
+    atexit.register(gc.freeze)  # collecting numba's garbage on the way out takes 0.3 s
     # A polite kill then unwinds, as Ctrl-C does, and unfinished files are removed.
     before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

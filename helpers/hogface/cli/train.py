@@ -34,20 +34,20 @@ def train(
 
     from ..detection.model_files import save
     from ..formats.labels.reading import Labels
+    from ..formats.labels.splits import SPLITS
     from ..training.holding_out import without_copies
     from ..training.own_objects import train_detector
 
-    labelled, held_out = Labels(labels, pictures), None
-    first, second = labelled.splits[:2] or (None, None)
-    scenes = labelled.scenes(label or None, first)
-    if second:
-        held_out = labelled.scenes(label or None, second)
-        if not any(len(scene.boxes) for scene in held_out):
-            raise HogfaceError(
-                f"{labels}: {second} has no such object; name the {first} labels alone"
-            )
-        scenes = without_copies(scenes, held_out)
-        say(f"Learning from {first} ({len(scenes):,} pictures), and holding out {second}")
+    labelled = Labels(labels, pictures)
+    first, others = next(iter(labelled.splits), None), labelled.splits[1:]
+    scenes, held_out = labelled.scenes(label or None, first), None
+    for second in (split for split in others if split in SPLITS):
+        part = labelled.scenes(label or None, second)
+        if any(len(scene.boxes) for scene in part):
+            scenes, held_out = without_copies(scenes, part), part
+            break
+    if first:
+        say(f"Learning from {first}, and holding out {second if held_out else 'a fifth of it'}")
     trained = train_detector(scenes, mirror, seed, held_out)
     _check_output(output, overwrite)  # another run may have taken the name since
     save(trained.detector, output)

@@ -14,7 +14,7 @@ from .._support.arrays import Floats
 from .._support.errors import HogfaceError, blame, warn
 from ..vision.boxes import Detections
 from .labels.classes import Label, pick_classes
-from .labels.coco import coco_names, is_coco
+from .labels.coco import coco_names, id_in, is_coco
 from .labels.columns import word
 from .labels.records import Table
 from .labels.rows import Box, from_corner, from_corners
@@ -150,7 +150,7 @@ def _json_rows(document: object, truth: str | Path | None) -> Iterator[_Row]:
     for place, entry in entries:
         with blame(place):
             if "image_id" in entry:
-                key, kind = str(entry["image_id"]), str(entry.get("category_id", ""))
+                key, kind = id_in(entry, "image_id"), id_in(entry, "category_id")
                 name = pictures.get(key) or entry.get("file_name") or key
                 _check(name, box := from_corner(entry.get("bbox", [])))
                 yield name, classes.get(kind) or kind, box, number(entry.get("score"), "score"), 0

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from urllib.parse import unquote
 
 from .._support.errors import HogfaceError
 from .._support.folders import PICTURE_SUFFIXES
@@ -34,12 +35,12 @@ def match_names(names: Iterable[str], known: Iterable[str], strict: bool = True)
 
     Two names match if one is the end of the other, as ``a/1.jpg`` is of ``photos/a/1.jpg``
     and not of ``b/1.jpg``. The longest match wins. A tie is an error, or if not `strict`, no
-    match. Those that are left may then differ in case, in Label Studio's prefix, or by a
+    match. Those that are left may then differ in case, as Label Studio renames them, or by a
     missing extension.
     """
     pairs: dict[str, str] = {}
     names, known = list(names), list(known)
-    for spell in str, str.casefold, _without_prefix, _without_extension:
+    for spell in str, str.casefold, _as_uploaded, _without_extension:
         taken = {*pairs.values()}
         names, known = [n for n in names if n not in pairs], [k for k in known if k not in taken]
         if spell is not _without_extension:
@@ -50,9 +51,10 @@ def match_names(names: Iterable[str], known: Iterable[str], strict: bool = True)
     return pairs
 
 
-def _without_prefix(name: str) -> str:
-    """Label Studio puts a random prefix before the name of each upload."""
-    return re.sub(r"(^|/)[0-9a-f]{8}-(?=[^/]*$)|^.*upload/\d+/[0-9a-f]+-", "/", name.casefold())
+def _as_uploaded(name: str) -> str:
+    """Label Studio puts a random prefix before each upload's name, and spells a space as %20."""
+    prefix = r"(^|/)[0-9a-f]{8}-(?=[^/]*$)|^.*upload/\d+/[0-9a-f]+-"
+    return re.sub(prefix, "/", unquote(name).casefold())
 
 
 def _without_extension(name: str) -> str:

@@ -21,7 +21,8 @@ def read_text(path: str | Path) -> str:
     """
     from bs4 import UnicodeDammit
 
-    content = user_path(path).read_bytes()
+    if not (content := user_path(path).read_bytes()).strip(b"\xef\xbb\xbf\xff\xfe"):
+        return ""  # an empty text is taken for a failure below, and logged
     likely = ["utf-8"] if content.startswith(b"<?xml") else ["utf-8", "windows-1252"]
     text = UnicodeDammit(content, user_encodings=likely).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
@@ -53,7 +54,7 @@ def objects(items: object, what: str) -> list[tuple[str, dict[str, Any]]]:
 def number(value: object, what: str) -> float:
     """`value` as a finite number. `what` names it in a complaint."""
     try:
-        if abs(result := float(str(value))) < LARGEST_NUMBER:
+        if abs(result := float(str(value).replace("−", "-"))) < LARGEST_NUMBER:
             return result
     except ValueError:
         if value is None or value == "":

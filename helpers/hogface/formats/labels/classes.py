@@ -4,7 +4,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from ..._support.errors import HogfaceError
+from ..._support.errors import HogfaceError, warn
+from .columns import word
 
 #: A class, several classes, or None for the only one that there is.
 Label = str | int | Iterable[str | int] | None
@@ -38,6 +39,9 @@ def pick_classes(
     if not names or (lacking and (all_needed or lacking == names)):
         classes = f"the classes are {listing}" if any(counts) else "there are no classes"
         raise HogfaceError(f"no box has the label {[*lacking, ''][0]!r}; {classes}")
+    alike = {*map(word, names)} - {""}
+    for other in (name for name in totals if name not in names and word(name) in alike):
+        warn(f"The class {other!r} ({totals[other]}) is left out; if it is the same, pick it too")
     return {spelling for name in names for spelling in spellings.get(name, ())}
 
 

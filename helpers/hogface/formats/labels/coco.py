@@ -13,15 +13,20 @@ def is_coco(document: object) -> bool:
     return isinstance(document, dict) and {"images", "annotations"} <= document.keys()
 
 
+def id_in(item: dict[str, Any], key: str) -> str:
+    """An id as text. It is the same whether it is written as 3, 3.0 or "3"."""
+    return str(item.get(key, "")).removesuffix(".0")
+
+
 def coco_names(document: dict[str, Any]) -> tuple[dict[str, str], dict[str, str]]:
     """The name of each picture, and of each class, by its id."""
     pictures: dict[str, str] = {}
     for place, image in objects(document["images"], "images"):
-        key, name = str(image.get("id")), image.get("file_name", "")
+        key, name = id_in(image, "id"), image.get("file_name", "")
         if pictures.setdefault(key, name) != name:
             raise HogfaceError(f"{place}: two pictures have the id {key}")
     kinds = objects(document.get("categories"), "categories")
-    return pictures, {str(item.get("id")): str(item.get("name") or "") for _, item in kinds}
+    return pictures, {id_in(item, "id"): str(item.get("name") or "") for _, item in kinds}
 
 
 def read_coco(document: dict[str, Any]) -> Iterator[Row]:
@@ -36,7 +41,7 @@ def read_coco(document: dict[str, Any]) -> Iterator[Row]:
 
     for place, item in objects(document["annotations"], "annotations"):
         with blame(place):
-            key, kind = str(item.get("image_id")), str(item.get("category_id", ""))
+            key, kind = id_in(item, "image_id"), id_in(item, "category_id")
             if key not in pictures:
                 raise HogfaceError(f"no picture has the id {key}")
             box, crowd = from_corner(item.get("bbox", [])), flag(item.get("iscrowd"), "iscrowd")

@@ -1,6 +1,7 @@
 """What the columns of a table of boxes mean, under the names that tools and people give them."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -66,8 +67,8 @@ class Columns:
 
 
 def word(name: str) -> str:
-    """A column's name without case, spaces, punctuation or a unit."""
-    return re.sub(r"\((px|pixels)\)|[\W_]", "", name.lower())
+    """A name without case, spaces, punctuation or a unit."""
+    return re.sub(r"\((px|pixels)\)|[\W_]", "", unicodedata.normalize("NFKC", name).lower())
 
 
 def columns_of(names: Sequence[str]) -> Columns | None:

@@ -25,7 +25,8 @@ def read_labelme(document: dict[str, Any], file: Path) -> Iterator[Row]:
                 group = place if shape.get("group_id") is None else str(shape["group_id"])
                 parts.setdefault((str(shape.get("label") or ""), group), []).extend(_box(shape))
     for (label, _), corners in parts.items():
-        yield Row(picture, from_points(corners), label)
+        ignored = label == "__ignore__"  # whatever the class
+        yield Row(picture, from_points(corners), "" if ignored else label, ignored)
 
 
 def _box(shape: dict[str, Any]) -> Box:

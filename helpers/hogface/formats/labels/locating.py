@@ -62,8 +62,9 @@ def locate(
     for folder in folders:
         if not (lost := [name for name in portable if name not in found]):
             break
-        near = find_files(folder) if pictures else _pictures_in(folder)
-        files = {file.relative_to(folder).as_posix(): file for file in near if file not in taken}
+        near = find_files(folder) if pictures else files_in(folder)
+        near = [file for file in near if is_picture_name(file.name) and file not in taken]
+        files = {file.relative_to(folder).as_posix(): file for file in near}
         for name, other in match_names(lost, files, strict=bool(pictures)).items():
             exact = f"/{other}".endswith(f"/{portable[name]}")
             found[name] = portable[name] if exact else other, files[other]
@@ -75,9 +76,10 @@ def is_file(path: str | Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113
 
 
-def _pictures_in(folder: Path) -> list[Path]:
-    files = sorted(folder.iterdir()) if os.access(folder, os.R_OK) else []
-    return [file for file in files if is_picture_name(file.name) and file.name[0] != "."]
+def files_in(folder: Path) -> list[Path]:
+    """The visible files right in `folder`, in order. One that cannot be listed has none."""
+    _, _, names = next(os.walk(folder), (folder, [], []))
+    return [folder / name for name in sorted(names) if not name.startswith(".")]
 
 
 def _usual_folders(labels: Path, split: str) -> list[Path]:

@@ -57,10 +57,12 @@ class Labels:
 
     @property
     def splits(self) -> list[str]:
-        """The data set's parts, with ``train``, ``valid`` and ``test`` first. Most have none."""
+        """The data set's parts, if it has several: the one to learn from, then one to hold out."""
         found = {_split(row.split) for row in self._rows if row.split or row.box}
-        ordered = [name for name in SPLITS if name in found] + sorted(found - SPLITS.keys())
-        return ordered if len(found & SPLITS.keys()) > 1 else []
+        usual, others = [name for name in SPLITS if name in found], sorted(found - SPLITS.keys())
+        if len(found) < 2 or usual in ([], ["train"]):  # a lone "train" may be the vehicle
+            return []
+        return usual + others if "train" in usual else others + usual
 
     def file_of(self, split: str | None) -> Path:
         """The file or folder that holds the labels of a split."""

@@ -101,12 +101,14 @@ class Table:
                 raise HogfaceError('a " is opened here and not closed, so it swallows other rows')
 
     def _is_remark(self, cells: list[str], extensions: bool) -> bool:
-        """Whether a row is a total or a footnote, in a table whose names have `extensions`."""
+        """Whether a row is a total, units or a footnote. Names so far may have had `extensions`."""
         name = self.cell(cells, "image")
-        if not name or is_picture_name(name) or not self.columns.box:
+        if is_picture_name(name):
             return False
-        if _SUMMARY.fullmatch(name):
+        if _SUMMARY.fullmatch(name or cells[0]):
             return True
+        if not name or (not self.columns.box and extensions):
+            return not re.search(r"\d", "".join(cells))  # a row of units
         if not extensions or re.search(r"\.[A-Za-z]\w{1,3}$", name):
             return False
         if any(cells[index] for index in self.columns.box) or mentions_picture(name):

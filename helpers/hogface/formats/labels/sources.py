@@ -9,7 +9,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from ..._support.errors import HogfaceError, blame
-from ..._support.folders import PICTURE_SUFFIXES, find_files
+from ..._support.folders import PICTURE_SUFFIXES, UNREAD_SUFFIXES, find_files
 from ..text import objects, parse_json, read_text
 from .coco import is_coco, read_coco
 from .course import is_course, read_course
@@ -28,6 +28,7 @@ from .wider import is_wider, read_wider
 from .yolo import is_yolo, read_yolo
 
 _SUFFIXES = {".xml", ".json", ".csv", ".tsv", ".txt"}
+_NOT_LABELS = {".xlsx", ".xls", ".ods", ".zip", ".mat", *PICTURE_SUFFIXES, *UNREAD_SUFFIXES}
 
 # What marks the formats that have a file for each picture, best first, and then the others.
 _ONE_PICTURE = {".xml": r"<annotation[\s>]|\A\s*\Z", ".json": r'"shapes"\s*:'}
@@ -60,8 +61,8 @@ def _read_file(path: Path) -> list[Row] | None:
     """The rows of a file in the format that its content shows, or None if that is YOLO."""
     suffix = path.suffix.lower()
     with blame(path):
-        if suffix in PICTURE_SUFFIXES | {".xlsx", ".xls", ".ods", ".numbers", ".zip", ".mat"}:
-            raise HogfaceError(f"a {suffix} file is not read as labels: unpack it, or save a CSV")
+        if suffix in _NOT_LABELS:
+            raise HogfaceError(f"a {suffix} file is not labels; give CSV, JSON, XML or text")
         text = read_text(path)
         if suffix == ".xml":
             return list(_read_xml(text, path))

@@ -1,7 +1,8 @@
 """The parts of a data set, such as ``train`` and ``test``, which are never merged."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path, PurePath
 
 from ..text import numbered_lines, read_text
@@ -16,10 +17,14 @@ def split_named(name: str) -> str:
     return next((s for s, words in spellings if re.fullmatch(rf"({words})\d*", name.lower())), "")
 
 
-def split_within(parts: Iterable[str]) -> str:
-    """The first split among the words of these names, as in ``obj_train_data``, or ``""``."""
-    words = (word for part in parts for word in re.findall("[A-Za-z]+", part))
-    return next(filter(None, map(split_named, words)), "")
+def split_within(parts: Sequence[str]) -> str:
+    """The split that the names along a path say, or ``""``.
+
+    One that is just a split's name wins over one that holds it, as ``obj_train_data`` does.
+    """
+    among = ({*map(split_named, re.findall("[A-Za-z]+", part))} - {""} for part in parts)
+    held = (splits.pop() for splits in among if len(splits) == 1)
+    return next(filter(None, chain(map(split_named, parts), held)), "")
 
 
 def listed_splits(root: Path) -> dict[str, str]:

@@ -75,8 +75,10 @@ def _row(table: Table, cells: list[str]) -> Row:
         return table.cell(cells, role)
 
     if "via shape" in table.columns.of:
-        shape, kind = (parse_json(cell(role) or "{}") for role in ("via shape", "via class"))
-        return via_row(cell("image"), shape, kind)
+        kind = cell("via class").replace(":undefined", ':""')  # its word for an empty attribute
+        return via_row(
+            cell("image"), parse_json(cell("via shape") or "{}"), parse_json(kind or "{}")
+        )
     box, crowd = table.box(cells), flag(cell("crowd"), "crowd")
     ignored, size = crowd or flag(cell("ignore"), "ignore"), None
     if box and cell("height") and cell("width"):

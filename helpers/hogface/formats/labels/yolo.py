@@ -9,12 +9,14 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from urllib.parse import unquote
 
 from ..._support.errors import HogfaceError, blame
 from ..._support.folders import find_files
 from ...vision.images import picture_size
 from ..names import tidy
 from ..text import number, numbered_lines, read_text
+from .locating import files_in
 from .rows import Row, from_centre, from_points
 
 #: How far outside 0 to 1 a box's value may be and still count as rounding. The corners of a
@@ -54,7 +56,8 @@ def read_yolo(path: Path, pictures: Path | None) -> tuple[list[Row], dict[str, t
     data_set = cache(_data_set)
     for file in files:
         stem = file.relative_to(folder).with_suffix("")
-        stems = (stem, _swap_labels(stem, "images"), _swap_labels(stem, ""))
+        spellings = stem, Path(unquote(str(stem)))  # Label Studio spells a space as %20
+        stems = [*spellings, *(_swap_labels(s, twin) for s in spellings for twin in ("images", ""))]
         found = next(filter(None, map(by_stem.get, stems)), [])
         with blame(file):
             text = read_text(file)
@@ -115,11 +118,13 @@ def _swap_labels(path: Path, other: str) -> Path:
 def _data_set(labels: Path) -> _DataSet:
     """What the nearest list of classes, or ``data.yaml``, says of the label files in a folder."""
     for folder in [labels.resolve(), *labels.resolve().parents][:3]:
-        for listing in filter(Path.is_file, (folder / name for name in _CLASS_LISTS)):
+        files = {file.name.lower(): file for file in files_in(folder)}
+        for listing in (files[name] for name in _CLASS_LISTS if name in files):
             with blame(listing):
                 lines = read_text(listing).splitlines()
             return _DataSet({str(key): name.strip() for key, name in enumerate(lines)})
-        for file in sorted(folder.glob("[!.]*.y*ml"), key=lambda file: (file.stem != "data", file)):
+        settings = (name for name in files if name.endswith((".yaml", ".yml")))
+        for file in map(files.__getitem__, sorted(settings, key=lambda name: name != "data.yaml")):
             with blame(file):
                 if re.search(r"^names\s*:", text := read_text(file), re.MULTILINE):
                     return _from_yaml(text)
