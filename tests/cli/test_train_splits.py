@@ -16,8 +16,8 @@ def test_the_first_split_is_learned_and_the_second_held_out(cli, monkeypatch):
     def stop(scenes, mirror, seed, held_out):
         raise hf.HogfaceError(f"{[s.name for s in scenes]} {[s.name for s in held_out or []]}")
 
-    for stem in "test/c", "train/a", "train/b_jpg.rf.1", "valid/b_jpg.rf.2":
-        write(f"{stem}.txt", formats()["yolo"][1]), picture(f"{stem}.jpg")
+    for index, stem in enumerate(["test/c", "train/a", "train/b_jpg.rf.1", "valid/b_jpg.rf.2"]):
+        write(f"{stem}.txt", formats()["yolo"][1]), picture(f"{stem}.jpg", 50 * index)
     monkeypatch.setattr(own_objects, "train_detector", stop)
     result = cli("train", Path(), "--output", "m.npz")
     assert "['train/a.jpg'] ['valid/b_jpg.rf.2.jpg']" in result.err

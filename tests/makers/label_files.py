@@ -126,6 +126,6 @@ def boxes(*arguments, **options):
     return {s.name: s.boxes.round(6).tolist() for s in read_labels(*arguments, **options)}
 
 
-def picture(name="a.jpg"):
-    Image.new("L", (200, 100)).save(write(name, ""))
+def picture(name="a.jpg", shade=0):
+    Image.new("L", (200, 100), shade).save(write(name, ""))
     return Path(name)

@@ -38,5 +38,5 @@ def test_files_of_the_same_bytes_are_copies(tmp_path):
         scene.source.write_bytes(bytes([index % 20]))
     held = hold_out(scenes)
     assert held[4:] == [index + 20 for index in held[:4]]
-    with pytest.warns(hf.HogfaceWarning, match="not learned from: 2,"):
+    with pytest.warns(UserWarning, match="not learned from: 2,"):
         assert without_copies(scenes[:30], [scenes[0]]) == scenes[1:20] + scenes[21:30]
