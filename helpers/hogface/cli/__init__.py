@@ -12,6 +12,7 @@ from .data import data
 from .detect import detect
 from .evaluate import evaluate
 from .lab import PASS_OPTIONS_ON, lab
+from .mark import mark
 from .messages import plain_messages
 from .project import hand_in, project
 from .run import run
@@ -29,6 +30,7 @@ app.command()(run)
 app.command(context_settings=PASS_OPTIONS_ON)(lab)
 app.command()(project)
 app.command()(hand_in)
+app.command()(mark)
 app.command()(data)
 app.command()(detect)
 app.command()(evaluate)

@@ -43,3 +43,5 @@ def check_milestone(name: str, attempt: Attempt) -> Outcome:
         return Outcome("unanswered", f"Not checked: {reason}")
     except (WrongAnswer, StudentError) as error:
         return Outcome("wrong", f"✗ Not yet. {error}")
+    except Exception as error:  # a model can be any object, and must not stop the other checks
+        return Outcome("wrong", f"✗ The check could not be made: {type(error).__name__}: {error}")

@@ -10,8 +10,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from ..._support.checkout import checkout
 from ..._support.errors import HogfaceError
-from ..book.chapters import shipped_workbook
 
 FILE_NAME = "student.py"
 FUNCTIONS = ("positive_features", "negative_features", "train", "detect", "hard_negatives")
@@ -23,7 +23,7 @@ class StudentError(HogfaceError):
 
 def handout_folder() -> Path:
     """The files that a student starts from."""
-    return shipped_workbook() / "project"
+    return (checkout() or Path(__file__).parents[2]) / "project"
 
 
 def untouched_functions(source: bytes) -> set[str]:
