@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from label_files import coco, picture, voc, write
+from label_files import boxes, coco, picture, voc, write
 from PIL import Image
 
 import hogface as hf
@@ -94,6 +94,12 @@ def test_thousands_points_are_read_beside_a_decimal_comma():
     assert scene.boxes.tolist() == [[10, 20, 1200.5, 80]]
 
 
+@pytest.mark.parametrize("thousands", ["1 200", "1\u202f200,0", "1'200.0", "１２００．０"])
+def test_thousands_that_are_plain_are_read(thousands):
+    path = write("t.csv", f"image;x0;y0;x1;y1\na.jpg;10;20;{thousands};80")
+    assert boxes(path) == {"a.jpg": [[10, 20, 1200, 80]]}
+
+
 def test_two_runs_in_one_file_are_refused(score):
     assert "line 4: a second run begins" in score(FOUND + FOUND.replace(",4", ",3")).err
 
@@ -151,8 +157,11 @@ def test_cocos_results_are_read_by_its_ids(cli):
         {"image_id": 0, "category_id": 1, "bbox": [100, 20, 40, 60], "score": 0.9},
     ]
     write("results.json", json.dumps(results))
-    for truth in ("set", "set/truth.json"):
-        result = cli("evaluate", "results.json", "--truth", truth, "--label", "face", "--iou", 0.99)
+    write("whole.json", coco(annotations=results))
+    for found, truth in ("results", "set"), ("results", "set/truth.json"), ("whole", "set"):
+        result = cli(
+            "evaluate", f"{found}.json", "--truth", truth, "--label", "face", "--iou", 0.99
+        )
         assert result.out.startswith("AP 100.00")
 
 

@@ -41,6 +41,8 @@ LAYOUTS = [
     ("yolo", "{}/labels/a.txt", "{}/images/a.jpg"),
     ("yolo", "labels/{}/a.txt", "images/{}/a.jpg"),
     ("yolo", "obj_{}_data/a.txt", "obj_{}_data/a.jpg"),
+    ("yolo", "annotations/{}/a.txt", "JPEGImages/{}/a.jpg"),
+    ("createml", "{}/_annotations.createml.json", "{}/a.jpg"),
     ("voc", "{}/a.xml", "{}/a.jpg"),
     ("voc", "{}/Annotations/a.xml", "{}/JPEGImages/a.jpg"),
     ("voc", "annotations/{}/a.xml", "images/{}/a.jpg"),
@@ -94,3 +96,18 @@ def test_a_test_part_is_kept_apart_from_whatever_is_beside_it(folders, splits):
         write(f"{folder}/a.xml", formats()["voc"][1]), picture(f"{folder}/a.jpg")
     with pytest.raises(HogfaceError, match=f"splits {splits}, which"):
         read_labels(".")
+
+
+def test_yolo_labels_in_splits_may_share_a_folder_of_pictures():
+    for stem, split in {"a": "train", "b": "valid"}.items():
+        write(f"set/obj_{split}_data/{stem}.txt", formats()["yolo"][1]), picture(f"all/{stem}.jpg")
+    assert boxes("set", pictures="all", split="val") == {"b.jpg": [BOX]}
+    write("set/obj_valid_data/a.txt", formats()["yolo"][1])
+    with pytest.raises(HogfaceError, match=r"labels a\.jpg too"):
+        read_labels("set", pictures="all", split="val")
+
+
+def test_a_create_ml_file_may_hold_a_whole_split():
+    for split, stems in {"train": "ab", "test": "cd"}.items():
+        write(f"{split}.json", f"[{','.join(formats(s)['createml'][1][1:-1] for s in stems)}]")
+    assert boxes(".", split="test") == {"c.jpg": [BOX], "d.jpg": [BOX]}

@@ -38,6 +38,7 @@ SHAPES = [
     ("a.txt", "0 0.05 0.5 0.15 0.2 0.25 0.5 0.15 0.8"),
     ("a.json", labelme(shapes=[{"shape_type": "polygon", "points": DIAMOND}])),
     ("a.json", labelme(shapes=[*HALVES, {"shape_type": "point", "points": [[1, 1]]}])),
+    ("t.json", coco(annotations=[{"bbox": [], "segmentation": [[10, 50, 30, 20], [50, 80]]}])),
     ("t.xml", cvat(shape='polygon points="10,50;30,20;50,50;30,80"')),
     ("t.xml", cvat(shape='box xtl="0" ytl="30" xbr="60" ybr="70" rotation="90"')),
     ("t.xml", cvat(shape='ellipse cx="30" cy="50" rx="30" ry="20" rotation="90"')),
@@ -114,6 +115,25 @@ def test_yolo_keypoints_are_not_a_polygon():
     picture()
     write("data.yaml", "names: [face]\nkpt_shape: [1, 2]")
     assert boxes(write("a.txt", "0 0.15 0.5 0.2 0.6 0.9 0.9")) == {"a.jpg": [BOX]}
+
+
+def test_yolo_landmarks_that_are_not_declared_are_told_from_a_polygon():
+    picture()
+    with pytest.raises(HogfaceError, match="boxes with keypoints"):
+        read_labels(write("a.txt", "0 0.15 0.5 0.2 0.6 0.1 0.4 0.2 0.4 0.15 0.5 0.1 0.6 0.2 0.6"))
+    random = np.random.default_rng(0)
+    for corners in range(3, 12):
+        turns = np.linspace(0, 2 * np.pi, corners, endpoint=False) + random.uniform(0, 7, (20, 1))
+        rims = np.stack([np.cos(turns), np.sin(turns)], -1) * random.uniform(0.01, 0.1, (20, 1, 2))
+        shapes = (rims + random.uniform(0.1, 0.9, (20, 1, 2))).reshape(20, -1)
+        np.savetxt("a.txt", np.column_stack([np.zeros(20), shapes]))
+        assert len(boxes("a.txt")["a.jpg"]) == 20
+
+
+def test_detections_as_labels_are_told():
+    text = "image,x0,y0,x1,y1,score\na.jpg,10,20,50,80,0.9\nb.jpg,10,20,50,80,0.1"
+    with pytest.warns(HogfaceWarning, match="labels have scores"):
+        assert boxes(write("found.csv", text)) == {"a.jpg": [BOX], "b.jpg": [BOX]}
 
 
 def test_overlays_are_not_background():

@@ -90,6 +90,7 @@ def formats(stem="a"):
         "annotations": [{"result": [STUDIO_SIZE | {"value": STUDIO_BOX}]}],
     }
     regions = [{"shape_attributes": VIA_BOX, "region_attributes": {}}]
+    centred = {"label": "face", "coordinates": {"x": 30, "y": 50, "width": 40, "height": 60}}
     makesense = (
         "label_name,bbox_x,bbox_y,bbox_width,bbox_height,image_name,image_width,image_height"
     )
@@ -110,6 +111,7 @@ def formats(stem="a"):
             json.dumps({f"{name}9": {"filename": name, "regions": regions}}),
         ),
         "makesense": ("truth.csv", f"{makesense}\nface,10,20,40,60,{name},200,100\n"),
+        "createml": (f"{stem}.json", json.dumps([{"image": name, "annotations": [centred]}])),
         "wider": ("truth.txt", f"{name}\n1\n10 20 40 60 0 0 0 0 0 0 \n"),
     }
 

@@ -143,10 +143,14 @@ def _check(name: object, box: Box) -> None:
 
 
 def _json_rows(document: object, truth: str | Path | None) -> Iterator[_Row]:
-    if not isinstance(document, list):
+    if isinstance(document, dict) and is_coco(document):  # as COCO's labels, but with scores
+        entries = objects(document["annotations"], "annotations")
+        pictures, classes = coco_names(document)
+    elif isinstance(document, list):
+        entries = objects(document, "entry")
+        pictures, classes = _coco_names(truth if entries and "image_id" in document[0] else None)
+    else:
         raise HogfaceError("JSON detections must be a list, as `detect` and COCO write them")
-    entries = objects(document, "entry")
-    pictures, classes = _coco_names(truth) if entries and "image_id" in entries[0][1] else ({}, {})
     for place, entry in entries:
         with blame(place):
             if "image_id" in entry:

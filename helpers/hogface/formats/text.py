@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from .._support.errors import HogfaceError
 from .._support.folders import user_path
@@ -54,7 +55,7 @@ def objects(items: object, what: str) -> list[tuple[str, dict[str, Any]]]:
 def number(value: object, what: str) -> float:
     """`value` as a finite number. `what` names it in a complaint."""
     try:
-        if abs(result := float(str(value).replace("−", "-"))) < LARGEST_NUMBER:
+        if abs(result := float(normalize("NFKC", str(value)).replace("−", "-"))) < LARGEST_NUMBER:
             return result
     except ValueError:
         if value is None or value == "":

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..._support.errors import HogfaceError, blame
 from ..text import flag, objects
-from .rows import Row, from_corner, stated_size
+from .rows import Box, Row, from_corner, from_pairs, stated_size
 
 
 def is_coco(document: object) -> bool:
@@ -44,6 +44,12 @@ def read_coco(document: dict[str, Any]) -> Iterator[Row]:
             key, kind = id_in(item, "image_id"), id_in(item, "category_id")
             if key not in pictures:
                 raise HogfaceError(f"no picture has the id {key}")
-            box, crowd = from_corner(item.get("bbox", [])), flag(item.get("iscrowd"), "iscrowd")
+            box, crowd = _box(item), flag(item.get("iscrowd"), "iscrowd")
             ignored = crowd or flag(item.get("ignore"), "ignore")
             yield Row(pictures[key], box, classes.get(kind) or kind, ignored, crowd, class_id=kind)
+
+
+def _box(item: dict[str, Any]) -> Box:
+    if not item.get("bbox") and (polygons := item.get("segmentation")):
+        return from_pairs(polygons)
+    return from_corner(item.get("bbox", []))

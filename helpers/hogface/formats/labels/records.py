@@ -87,6 +87,7 @@ class Table:
             if abs(value := float(cell)) < LARGEST_NUMBER:
                 return value
         except ValueError:
+            cell = re.sub(r"(?<=\d)[\s'’](?=\d{3}(?!\d))", "", cell)  # 1 200 or 1'200
             # 1,234 may be a thousand, except beside semicolons, which go with decimal commas.
             unclear = self._delimiter != ";" and re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell)
             if not unclear and re.fullmatch(r"[-+]?\d*(\.\d{3})*,\d+([eE][-+]?\d+)?", cell):

@@ -13,6 +13,7 @@ from ..._support.folders import PICTURE_SUFFIXES, UNREAD_SUFFIXES, find_files
 from ..text import objects, parse_json, read_text
 from .coco import is_coco, read_coco
 from .course import is_course, read_course
+from .createml import read_createml
 from .cvat import read_cvat
 from .imglab import read_imglab
 from .label_studio import read_tasks
@@ -31,7 +32,7 @@ _SUFFIXES = {".xml", ".json", ".csv", ".tsv", ".txt"}
 _NOT_LABELS = {".xlsx", ".xls", ".ods", ".zip", ".mat", *PICTURE_SUFFIXES, *UNREAD_SUFFIXES}
 
 # What marks the formats that have a file for each picture, best first, and then the others.
-_ONE_PICTURE = {".xml": r"<annotation[\s>]|\A\s*\Z", ".json": r'"shapes"\s*:'}
+_ONE_PICTURE = {".xml": r"<annotation[\s>]|\A\s*\Z", ".json": r'"shapes"\s*:|"coordinates":\s*\{'}
 _ALL_PICTURES = {
     ".xml": r"<(dataset|annotations)[\s>]",
     ".json": r'"(annotations|regions|annotation_id)"\s*:',
@@ -102,9 +103,11 @@ def _read_json(document: object, path: Path) -> Iterator[Row]:
     tasks = objects(document, "tasks") if isinstance(document, list) else []
     if tasks and {"data", "annotation_id"} & tasks[0][1].keys():
         return read_tasks(tasks)
+    if tasks and {"image", "annotations"} <= tasks[0][1].keys():
+        return read_createml(tasks)
     raise HogfaceError(
         'JSON labels must be in COCO format, with "images" and "annotations", or come from '
-        "LabelMe, Label Studio or VIA"
+        "LabelMe, Label Studio, VIA or Create ML"
     )
 
 
@@ -118,7 +121,7 @@ def _read_folder(folder: Path, pictures: Path | None) -> list[Source]:
     rows, located = read_yolo(folder, pictures)
     if any(row.box for row in rows):
         split = _splitter(folder)
-        rows = [replace(row, split=split(Path(row.picture))) for row in rows]
+        rows = [replace(row, split=split(Path(row.picture)) or row.split) for row in rows]
         return [Source(folder, rows, located)]
     return _split_files(folder, [*filter(_holds_labels, files)]) or [Source(folder, rows, located)]
 
@@ -152,18 +155,19 @@ def _splitter(folder: Path) -> Callable[[Path], str]:
 
 
 def _gathered(folder: Path, files: list[Path]) -> Source:
-    """The rows of files that each label one picture."""
+    """The rows of files that each label one picture, or in Create ML perhaps several."""
     rows: list[Row] = []
     owners: dict[tuple[str, str], Path] = {}
     split = _splitter(folder)
     for file in files:
-        if not (found := _read_file(file)):
-            continue
-        within = file.relative_to(folder)
-        name, part = name_within(folder, within.parent, found[0].picture), split(within)
-        if owners.setdefault((part, name), file) != file:
-            raise HogfaceError(f"{owners[part, name]} and {file} both label {name}")
-        rows += [replace(row, picture=name, split=part) for row in found]
+        within, found = file.relative_to(folder), _read_file(file) or []
+        stated, part = dict.fromkeys(row.picture for row in found), split(within)
+        part = part or (split_within([file.stem]) if len(stated) > 1 else "")
+        names = {name: name_within(folder, within.parent, name) for name in stated}
+        for name in names.values():
+            if owners.setdefault((part, name), file) != file:
+                raise HogfaceError(f"{owners[part, name]} and {file} both label {name}")
+        rows += [replace(row, picture=names[row.picture], split=part) for row in found]
     return Source(folder, rows)
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from ..._support.errors import HogfaceError, blame
+from ..._support.errors import HogfaceError, blame, warn
 from ..._support.files import write_atomically
 from ..._support.folders import user_path
 from ..arguments import as_scenes
@@ -29,15 +29,18 @@ _NOT_CLASSES = re.compile(
 
 def read_table(text: str) -> list[Row]:
     """Read labels. A row with no corners is a picture with no boxes."""
-    table, rows, boxed = Table(text), [], []
+    table, rows, boxed, scores = Table(text), [], [], set()
     if not table.columns.box and "annotation" in table.columns.of:
         return list(read_tasks(_tasks(table)))
     with blame(table):
         for cells in table:
             rows.append(_row(table, cells))
             if rows[-1].box:
+                scores.add(table.cell(cells, "score"))
                 boxed.append([cells[index] for index in table.columns.spare])
     check_for_classes(table, boxed)
+    if len(scores) > 1:
+        warn("The labels have scores, as detections do: every box counts, whatever its score")
     if are_fractions(row.box for row in rows if row.box):
         return [replace(row, relative=True) for row in rows]
     return rows

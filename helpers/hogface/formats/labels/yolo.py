@@ -6,10 +6,13 @@ not state those, so this format cannot be read without the pictures.
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
+
+import numpy as np
 
 from ..._support.errors import HogfaceError, blame
 from ..._support.folders import find_files
@@ -18,6 +21,7 @@ from ..names import tidy
 from ..text import number, numbered_lines, read_text
 from .locating import files_in
 from .rows import Row, from_centre, from_points
+from .splits import split_within
 
 #: How far outside 0 to 1 a box's value may be and still count as rounding. The corners of a
 #: turned box may lie well outside.
@@ -34,6 +38,28 @@ class _DataSet:
     keypoints: bool = False
 
 
+class _Pictures:
+    """A folder's pictures, by their path within it."""
+
+    def __init__(self, pictures: Iterable[Path]) -> None:
+        self.names: set[str] = set()
+        self._by: dict[Path | tuple[str, str], list[Path]] = defaultdict(list)
+        for picture in pictures:
+            self.names.add(picture.as_posix())
+            for key in picture.with_suffix(""), (picture.stem, split_within(picture.parent.parts)):
+                self._by[key].append(picture)
+
+    def twins(self, stem: Path) -> list[Path]:
+        """Those that are where YOLO keeps the picture of the label file `stem`."""
+        spellings = stem, Path(unquote(str(stem)))  # Label Studio spells a space as %20
+        stems = [*spellings, *(_swap_labels(s, twin) for s in spellings for twin in ("images", ""))]
+        return next(filter(None, map(self._by.get, stems)), [])
+
+    def namesakes(self, name: str, split: str) -> list[Path]:
+        """Those of that name in any folder, unless it is another split's."""
+        return self._by[name, split] or self._by[name, ""]
+
+
 def is_yolo(text: str) -> bool:
     """Whether the first line of `text` is five or more bare numbers."""
     _, line = next(numbered_lines(text), ("", ""))
@@ -48,37 +74,41 @@ def read_yolo(path: Path, pictures: Path | None) -> tuple[list[Row], dict[str, t
     folder = path if path.is_dir() else path.parent
     files = list(find_files(path, {".txt"})) if path.is_dir() else [path]
     root = pictures or _picture_folder(folder)
-    by_stem: dict[Path, list[Path]] = defaultdict(list)
-    for picture in find_files(root) if files else ():
-        by_stem[picture.relative_to(root).with_suffix("")].append(picture.relative_to(root))
+    index = _Pictures(picture.relative_to(root) for picture in (find_files(root) if files else ()))
 
     rows: list[Row] = []
-    data_set = cache(_data_set)
+    owners: dict[str, Path] = {}
+    data_set, keypoints = cache(_data_set), 0
     for file in files:
         stem = file.relative_to(folder).with_suffix("")
-        spellings = stem, Path(unquote(str(stem)))  # Label Studio spells a space as %20
-        stems = [*spellings, *(_swap_labels(s, twin) for s in spellings for twin in ("images", ""))]
-        found = next(filter(None, map(by_stem.get, stems)), [])
         with blame(file):
-            text = read_text(file)
+            text, split = read_text(file), split_within(stem.parent.parts)
+            found = index.twins(stem)
             if not found and not is_yolo(text):
                 continue  # a README, or a list of classes or pictures
-            if not found:
+            if not (found := found or index.namesakes(stem.name, split)):
                 raise HogfaceError(
                     f"YOLO labels need their picture's size, and {root} has no picture "
                     f"named {stem.name}; say where the pictures are"
                 )
             if len(found) > 1:
                 raise HogfaceError(f"these labels could be for {found[0]} or {found[1]}")
-            rows.append(Row(name := found[0].as_posix()))
-            size = picture_size(root / name)
+            if owners.setdefault(name := found[0].as_posix(), file) != file:
+                raise HogfaceError(f"{owners[name]} labels {name} too")
+            rows.append(Row(name, split=split))
+            size, known = picture_size(root / name), data_set(file.parent)
             for place, line in numbered_lines(text):
                 with blame(place):
-                    rows.append(_row(line, name, size, data_set(file.parent)))
+                    rows.append(replace(_row(line, name, size, known), split=split))
+                    keypoints += not known.keypoints and _like_keypoints(line)
 
+    if keypoints > sum(row.box is not None for row in rows) / 2:
+        raise HogfaceError(
+            f"{path}: these look like boxes with keypoints, and not polygons; say so with "
+            "kpt_shape, beside names, in data.yaml"
+        )
     if rows and path.is_dir():
-        every = {picture.as_posix() for group in by_stem.values() for picture in group}
-        rows += [Row(name) for name in sorted(every - {row.picture for row in rows})]
+        rows += [Row(name) for name in sorted(index.names - owners.keys())]
     return rows, {tidy(row.picture): (row.picture, root / row.picture) for row in rows}
 
 
@@ -95,6 +125,20 @@ def _row(line: str, picture: str, size: tuple[int, int], data_set: _DataSet) -> 
     x0, y0, x1, y1 = (min(max(value, 0.0), 1.0) for value in to_box(values))
     box, key = (x0 * size[1], y0 * size[0], x1 * size[1], y1 * size[0]), f"{kind:g}"
     return Row(picture, box, data_set.names.get(key) or key, class_id=key)
+
+
+def _like_keypoints(line: str) -> bool:
+    """Whether a line makes more sense as a box with points inside it than as an outline.
+
+    An outline's first corner is seldom amid the others, and its second seldom far from them all.
+    """
+    if len(fields := _fields(line)) < 11:
+        return False
+    centre, size, *points = np.reshape([number(value, "") for value in fields[1:]], (-1, 2))
+    arms = np.array(points) - centre
+    angles = np.sort(np.arctan2(*arms.T))
+    amid = np.diff(angles, append=angles[0] + 2 * np.pi).max() < np.pi
+    return bool((abs(arms) <= size / 2).all() and (amid or (abs(size - centre) > size / 2).any()))
 
 
 def _fields(line: str) -> list[str]:
