@@ -95,7 +95,7 @@ def test_a_20_pixel_face_needs_min_size(detect, photo):
     assert has_face(detect("a.png", "--min-size", 20).found["a.png"], FACE / 6 + 40)
 
 
-@pytest.mark.parametrize("frame", [tuple(FACE), (60, 40, 240, 200), (0, 0, 180, 170)])
+@pytest.mark.parametrize("frame", [FACE.tolist(), (60, 40, 240, 200), (0, 0, 180, 170)])
 def test_a_face_may_fill_the_frame_or_touch_its_edge(detect, photo, frame):
     photo.crop(frame).save("a.png")
     assert has_face(detect("a.png").found["a.png"], FACE - np.tile(frame[:2], 2))

@@ -51,7 +51,7 @@ KINDS = {
     "cmyk.jpg": _in_mode("CMYK", quality=95),
     "rgba.png": _in_mode("RGBA"),
     "grey-alpha.png": _in_mode("LA"),
-    "palette.png": lambda photo, name: photo.quantize().save(name),
+    "palette.png": lambda photo, name: photo.quantize(method=Image.Quantize.MEDIANCUT).save(name),
     "rgb.webp": _in_mode("RGB", quality=95),
     "rgb.tif": _in_mode("RGB", compression="tiff_lzw"),
     "cmyk.tif": _in_mode("CMYK"),

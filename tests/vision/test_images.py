@@ -90,7 +90,7 @@ def test_a_200_megapixel_header_is_within_the_limit():
         lambda grey: np.dstack([grey, grey, grey, np.full_like(grey, 255)]),
         lambda grey: grey.repeat(2, axis=1)[:, ::2],
         np.asfortranarray,
-        lambda grey: Image.fromarray(grey).quantize(),
+        lambda grey: Image.fromarray(grey).quantize(method=Image.Quantize.MEDIANCUT),
     ],
 )
 def test_an_array_equals_its_grey_form(photo, change):
