@@ -100,6 +100,12 @@ def test_thousands_that_are_plain_are_read(thousands):
     assert boxes(path) == {"a.jpg": [[10, 20, 1200, 80]]}
 
 
+@pytest.mark.parametrize("path", [".", "a.jpg"])
+def test_pictures_in_place_of_detections_are_refused(cli, path):
+    result = cli("evaluate", path, "--truth", write("t.csv", "image,x0,y0,x1,y1\na.jpg,1,1,9,9"))
+    assert result.status == 1 and "or a model to run" in result.err
+
+
 def test_two_runs_in_one_file_are_refused(score):
     assert "line 4: a second run begins" in score(FOUND + FOUND.replace(",4", ",3")).err
 

@@ -73,6 +73,33 @@ def test_a_jpeg_may_lack_its_end_marker_but_no_more(photo, options):
             read_image("a.jpg")
 
 
+@pytest.mark.parametrize("ending", [b"\xff\xd9", bytes(200_000)], ids=["marker", "zeros"])
+def test_half_a_jpeg_is_refused_however_it_was_ended(photo, ending):
+    photo.save("whole.jpg")
+    content = Path("whole.jpg").read_bytes()
+    for share in np.linspace(0.1, 0.9, 5):
+        Path("a.jpg").write_bytes(content[: int(share * len(content))] + ending)
+        for read in read_image, read_colour:
+            with pytest.raises(HogfaceError, match="cut short"):
+                read("a.jpg")
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"progressive": True}, {"restart_marker_blocks": 1}, {"optimize": True}]
+)
+def test_a_whole_jpeg_may_end_in_grey_or_be_padded(options):
+    random = np.random.default_rng(0)
+    for height, width in random.integers(1, 90, (20, 2)):
+        pixels = np.full((height, width, 3), 128, np.uint8)
+        pixels[: height // 3] = random.integers(0, 256, (height // 3, width, 3))
+        Image.fromarray(pixels).save("a.jpg", **options)
+        with Image.open("a.jpg") as opened:
+            wanted = np.array(opened)
+        Path("b.jpg").write_bytes(Path("a.jpg").read_bytes() + bytes(99))
+        assert all(np.array_equal(read_colour(name), wanted) for name in ("a.jpg", "b.jpg"))
+        assert read_image("a.jpg").shape == (height, width)
+
+
 def test_a_png_may_hold_megabytes_of_text(photo, grey):
     text = PngImagePlugin.PngInfo()
     text.add_itxt("XML:com.adobe.xmp", "<history/>" * 300_000, zip=True)
@@ -87,11 +114,23 @@ def test_white_may_be_zero(grey, white, factor):
 
 
 @pytest.mark.parametrize("bits", [10, 12])
-def test_hot_pixels_do_not_darken_the_rest(grey, bits):
+@pytest.mark.parametrize(
+    ("place", "value"),
+    [(np.s_[:2, :2], 60000), (np.s_[0], 60000), (np.s_[20:25, 20:25], 65535)],
+    ids=["corner", "edge", "blot"],
+)
+def test_hot_pixels_do_not_darken_the_rest(grey, bits, place, value):
     deep = grey.astype(np.uint16) << (bits - 8)
     deep[5:7, 5:7] = deep[:, 100] = 65535
+    deep[place] = value
     Image.fromarray(deep).save("a.png")
     assert np.abs(read_image("a.png").astype(int) - grey).mean() < 1.5
+
+
+def test_a_colour_ppm_may_hold_12_bits_in_16(photo):
+    deep = (np.asarray(photo, np.uint16) * 16).astype(">u2")
+    Path("a.ppm").write_bytes(b"P6 %d %d 65535\n" % photo.size + deep.tobytes())
+    assert np.abs(read_colour("a.ppm").astype(int) - np.asarray(photo)).max() <= 1
 
 
 def test_tiffs_that_would_be_misread_are_refused(photo, grey):

@@ -12,6 +12,7 @@ import numpy as np
 
 from .._support.arrays import Floats
 from .._support.errors import HogfaceError, blame, warn
+from .._support.folders import user_path
 from ..vision.boxes import Detections
 from .labels.classes import Label, pick_classes
 from .labels.coco import coco_names, id_in, is_coco
@@ -19,7 +20,7 @@ from .labels.columns import word
 from .labels.records import Table
 from .labels.rows import Box, from_corner, from_corners
 from .labels.table import are_fractions, as_cell, check_for_classes
-from .names import tidy
+from .names import is_picture_name, tidy
 from .text import number, objects, parse_json, read_text
 
 CSV_HEADER = "image,x0,y0,x1,y1,score\n"
@@ -60,6 +61,8 @@ class DetectionFile:
         # Five numbers a detection, by picture, class and part.
         self._values: dict[tuple[str, str, int], array[float]] = defaultdict(lambda: array("d"))
         with blame(path):
+            if user_path(path).is_dir() or is_picture_name(str(path)):
+                raise HogfaceError("give one CSV or JSON file of detections, or a model to run")
             text = read_text(path)
             if text[:100].lstrip().startswith(("[", "{")):
                 self._add(_json_rows(parse_json(text), truth))

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import struct
 import threading
 from collections.abc import Iterator
@@ -140,18 +141,16 @@ def _decoded(stored: Image.Image) -> Image.Image:
     if not isinstance(stored, ImageFile.ImageFile):
         return stored
     file, tags = stored.fp, getattr(stored, "tag_v2", {})
-    deep = any(";16" in str(tile.args) for tile in stored.tile) and stored.mode.startswith("RGB")
+    depths = (re.search(r";16|, 65535\)", str(tile.args)) for tile in stored.tile)  # or a PPM's
+    deep = any(depths) and stored.mode.startswith("RGB")
     if tags.get(ExifTags.Base.PlanarConfiguration) == 2 and (
         len(bits := tags.get(ExifTags.Base.BitsPerSample, ())) > 1 and max(bits) > 8
     ):
         raise HogfaceError("a 16-bit TIFF with a plane for each colour is not read; save it as PNG")
+    if file and stored.format in ("JPEG", "MPO"):
+        return _whole_jpeg(stored, _content(file))
     content = _content(file) if deep and file else None
-    try:
-        stored.load()
-    except OSError:
-        if stored.format != "JPEG" or not file:
-            raise
-        return _unended_jpeg(_content(file), "progressive" in stored.info)
+    stored.load()
     if content:
         return _deep_colour(content)
     if tags.get(ExifTags.Base.PhotometricInterpretation) == 0 and stored.mode[0] in "IF":
@@ -164,17 +163,25 @@ def _content(file: IO[bytes]) -> bytes:
     return file.read()
 
 
-def _unended_jpeg(content: bytes, progressive: bool) -> Image.Image:
-    """Decode a JPEG that lacks only its end marker.
+def _whole_jpeg(stored: ImageFile.ImageFile, content: bytes) -> Image.Image:
+    """Decode a JPEG that may lack its end marker, but none of its pixels.
 
-    The decoder makes up whatever is missing before a marker, so we try two endings. If they
-    give the same pixels, nothing was missing.
+    The decoder makes up what is missing: grey before a marker, and stripes from the zeros that
+    pad a broken download. If in doubt we try two endings, which agree if nothing was missing.
     """
-    end, filler = b"\xff\xd9", b"\x5a" * 16
+    end, filler, bare = b"\xff\xd9", b"\x5a" * 16, content.rstrip(b"\0")
+    padded = len(content) - len(bare) > len(filler) and not bare.endswith(end)
+    with suppress(OSError):
+        stored.load()
+        if not padded and stored.getpixel((-1, -1)) not in (128, (128, 128, 128)):
+            return stored
+    bare = (bare if padded else content).removesuffix(end).removesuffix(b"\xff")
     first, second = (
-        identify(io.BytesIO(content.removesuffix(b"\xff") + ending), Path())
-        for ending in (end, filler + end if progressive else filler)
+        identify(io.BytesIO(bare + ending), Path())
+        for ending in (end, filler + end if "progressive" in stored.info else filler)
     )
+    for picture in first, second:
+        picture.draft(stored.mode, stored.size)
     if first.tobytes() != second.tobytes():
         raise OSError("its last part is missing")
     return first

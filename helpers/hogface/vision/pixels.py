@@ -53,11 +53,15 @@ def inverted(array: NDArray[Any]) -> NDArray[Any]:
 def _white(array: NDArray[Any]) -> int:
     """Cameras store 10, 12 or 14 bits in 16, so the brightest spot tells the depth.
 
-    A median filter keeps a sensor's lone hot pixels from deciding it.
+    A sensor's faults do not decide it: a few pixels that are stuck at the top, or lone hot ones.
     """
     import cv2
 
-    brightest = cv2.medianBlur(np.ascontiguousarray(array, np.uint16), 3).max()
+    stuck, sound = array == 2**16 - 1, np.array(array, np.uint16, order="C")
+    if stuck.mean() < 0.01:
+        sound[stuck] = 0
+    inner = slice(1, -1) if min(array.shape[:2]) > 2 else slice(None)  # an edge counts twice
+    brightest = cv2.medianBlur(sound, 3)[inner, inner].max()
     return next(2**bits - 1 for bits in (8, 10, 12, 14, 16) if int(brightest) < 2**bits)
 
 

@@ -74,7 +74,7 @@ class Labels:
     def scenes(self, label: Label = None, split: str | None = None) -> list[Scene]:
         """A scene for each picture of a split, with the boxes of the classes in `label`."""
         with blame(self.path):
-            classes, split = self._classes(label), self._chosen(split)
+            classes, split = self._classes(label), self._chosen(split and str(split))
             scenes = []
             for source in self.sources:
                 groups: dict[str, list[Row]] = defaultdict(list)
