@@ -413,3 +413,14 @@ def test_file_edited_while_the_process_runs_is_an_error_where_its_set_is_used(ho
     assert catalogue.fingerprint("course") != before[1]
     with pytest.raises(HogfaceError, match=r"ground_truth_bboxes\.txt does not have the expected"):
         catalogue.require("course")
+
+
+def test_a_folders_fingerprint_follows_its_own_files_alone(home):
+    write(home / "course", COURSE)
+    places = "course/test_scenes", "course/train_non_face_scenes"
+    test, others = (catalogue.locate(place)[1] for place in places)
+    write(home / "course", {"test_scenes/ground_truth_bboxes.txt": b"team.jpg 1 1 99 99\n"})
+    assert catalogue.fingerprint(places[0]) != test
+    assert catalogue.fingerprint(places[1]) == others
+    with pytest.raises(HogfaceError, match="damaged"):
+        catalogue.locate(places[0])

@@ -51,22 +51,35 @@ def is_present(name: str) -> bool:
 
 def require(name: str) -> Path:
     """The folder of a set that is whole now. Raises `MissingDataError` if it is not here."""
+    return locate(name)[0]
+
+
+def locate(place: str) -> tuple[Path, str]:
+    """`require` the set of a `place`, and give its folder with the place's `fingerprint`."""
+    name = place.partition("/")[0]
     if is_missing(name):
         raise MissingDataError(
             f"this needs the {name} data set: get it with {command(f'data {name}')} "
             f"(about {SETS[name].megabytes} MB)"
         )
-    _check_once(describe(name), data_folder() / name, fingerprint(name))
-    return data_folder() / name
+    folder, state = data_folder() / name, fingerprint(place)
+    _check_once(describe(name), folder, state)
+    return folder, state
 
 
-def fingerprint(name: str) -> str:
-    """A digest of the sizes and dates of the set's files now, whole or not, or ``"absent"``."""
+def fingerprint(place: str) -> str:
+    """A digest of the sizes and dates of some files now, whole or not, or ``"absent"``.
+
+    The `place` is a set's name, or a folder in it such as ``"course/test_scenes"``, which spares
+    a look at thousands of other files.
+    """
+    name, _, under = place.partition("/")
     if is_missing(name):
         return "absent"
     folder, states = data_folder() / name, []
     prefix = f"{folder}/"
-    for file in _listing(describe(name), folder, folder.stat().st_ctime_ns):
+    files = _listing(describe(name), folder, folder.stat().st_ctime_ns)
+    for file in (file for file in files if file.startswith(under)):
         try:
             status = os.stat(prefix + file)  # noqa: PTH116 - a Path takes thrice as long
         except FileNotFoundError:

@@ -14,13 +14,14 @@ from ...formats.labels import read_labels
 from ...formats.scenes import Scene
 from ...vision.boxes import boxes_around, sizes
 from ...vision.images import read_image
+from ...vision.pyramid import crop
 from . import catalogue, practice
 
-#: The groups of scenes, and the data set that holds each.
+#: The groups of scenes, and the data set, or the folder of one, that holds each.
 SCENES = {
-    "non-face": "course",
-    "test": "course",
-    "class": "course",
+    "non-face": "course/train_non_face_scenes",
+    "test": "course/test_scenes",
+    "class": "course/extra_test_scenes",
     "training": "fddb",
     "validation": "fddb",
 }
@@ -52,7 +53,7 @@ def load_faces() -> Pixels:
     """
     if using_practice():
         return practice.faces()
-    return _read_patches(*_locate("course"), "caltech_faces/Caltech_CropFaces/*.jpg")
+    return _read_patches(*catalogue.locate("course"), "caltech_faces/Caltech_CropFaces/*.jpg")
 
 
 def load_portraits() -> Pixels:
@@ -63,7 +64,17 @@ def load_portraits() -> Pixels:
     """
     if using_practice():
         return practice.portraits()
-    return _read_patches(*_locate("lfw"), "*/*.jpg")
+    return _read_patches(*catalogue.locate("lfw"), "*/*.jpg")
+
+
+def framed_portraits(box: tuple[float, ...], size: tuple[int, int]) -> Pixels:
+    """That box of every LFW portrait, as a patch of ``(width, height)`` pixels. It is read-only."""
+    return _framed("practice" if using_practice() else catalogue.locate("lfw"), tuple(box), size)
+
+
+@lru_cache(3)
+def _framed(source: object, box: tuple[float, ...], size: tuple[int, int]) -> Pixels:
+    return _read_only(np.concatenate([crop(portrait, box, size) for portrait in load_portraits()]))
 
 
 def load_scenes(group: str) -> Sequence[Scene]:
@@ -82,12 +93,7 @@ def load_scenes(group: str) -> Sequence[Scene]:
         raise HogfaceError(f"there are no {group!r} scenes: choose from {', '.join(SCENES)}")
     if using_practice():
         return practice.scenes(group)
-    return _read_scenes(*_locate(SCENES[group]), group)
-
-
-def _locate(name: str) -> tuple[Path, str]:
-    """A set's folder, and a fingerprint that keeps what was read from outliving its files."""
-    return catalogue.require(name), catalogue.fingerprint(name)
+    return _read_scenes(*catalogue.locate(SCENES[group]), group)
 
 
 def _pictures(folder: Path, pattern: str) -> list[Path]:
@@ -100,7 +106,7 @@ def _read_only(pixels: Pixels) -> Pixels:
     return pixels
 
 
-@lru_cache(2)
+@lru_cache(2)  # the fingerprint keeps what was read from outliving its files
 def _read_patches(folder: Path, fingerprint: str, pattern: str) -> Pixels:
     return _read_only(np.stack([read_image(path) for path in _pictures(folder, pattern)]))
 
@@ -115,8 +121,7 @@ def _read_scenes(folder: Path, fingerprint: str, group: str) -> Sequence[Scene]:
         paths = _pictures(folder, "test_scenes/test_jpg/*.jpg")
         scenes = [Scene(p.name, p, boxes.get(p.name, np.empty((0, 4)))) for p in paths]
     else:
-        name = "train_non_face_scenes" if group == "non-face" else "extra_test_scenes"
-        scenes = [Scene(path.name, path) for path in _pictures(folder, f"{name}/*.jpg")]
+        scenes = [Scene(p.name, p) for p in _pictures(folder.parent / SCENES[group], "*.jpg")]
     if not scenes:
         raise MissingDataError(
             f"this needs the class photos, which {folder} lacks: move that folder away, "

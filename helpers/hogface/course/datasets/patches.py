@@ -11,13 +11,7 @@ from ...training.augmentation import augment, with_mirrors
 from ...training.sampling import check_negatives, check_room, resample, sample_negatives
 from ...vision.pyramid import crop
 from .framings import FRAMINGS
-from .loading import affordable, load_faces, load_portraits, load_scenes
-
-
-def lfw_faces(framing: str = "head", size: int | tuple[int, int] = 36) -> Pixels:
-    """Every LFW portrait as a patch, in the ``"head"``, ``"tight"`` or ``"whole"`` framing."""
-    box = FRAMINGS[Recipe(framing=framing).framing]
-    return np.concatenate([crop(portrait, box, size) for portrait in load_portraits()])
+from .loading import affordable, framed_portraits, load_faces, load_scenes
 
 
 def positive_patches(recipe: Recipe) -> Pixels:
@@ -38,7 +32,7 @@ def positive_patches(recipe: Recipe) -> Pixels:
             faces = np.concatenate([crop(face, box, recipe.size) for face in faces])
         groups.append(with_mirrors(faces) if recipe.mirror else faces)
     if recipe.lfw:
-        faces = lfw_faces(recipe.framing, recipe.size)
+        faces = framed_portraits(FRAMINGS[recipe.framing], recipe.size)
         faces = with_mirrors(faces) if recipe.mirror else faces
         if recipe.lfw != "all":
             check_room(recipe, recipe.lfw)

@@ -11,8 +11,7 @@ from ...training.augmentation import with_mirrors
 from ...training.mining import hard_negatives
 from ...training.rounds import examples
 from ...training.svm import train_svm
-from ...vision.pyramid import crop
-from ..datasets.loading import load_portraits, load_scenes
+from ..datasets.loading import framed_portraits, load_scenes
 from ..datasets.patches import training_patches
 from .cache import cached
 from .runs import train
@@ -55,7 +54,7 @@ def train_from_map(recipe: Recipe) -> Detector:
 @cached
 def train_framed(recipe: Recipe, box: tuple[float, float, float, float]) -> Detector:
     """Train without mining, with this `box` of every LFW portrait as the only positives."""
-    faces = np.concatenate([crop(portrait, box, recipe.size) for portrait in load_portraits()])
+    faces = framed_portraits(box, recipe.size)
     faces = with_mirrors(faces) if recipe.mirror else faces
     features, labels = examples(recipe, faces, training_patches(recipe)[1])
     return Detector(recipe, train_svm(features, labels, recipe.lam, recipe.seed))

@@ -76,7 +76,8 @@ def check_group(on: str) -> None:
         )
 
 
-@partial(cached, reads=lambda detector, on: sorted({"course", SCENES[on]}))
+# Without the course set, whose test scenes these are, every group is practice data.
+@partial(cached, reads=lambda detector, on: [SCENES["test"], SCENES[on]])
 def _scan(detector: Detector | OwnDetector, on: str) -> tuple[Evaluation, float]:
     scenes = load_scenes(on)
     if isinstance(detector, Detector):  # load the kernels before the clock starts
