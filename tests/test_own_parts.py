@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from sklearn.model_selection import cross_val_score
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 
 import hogface as hf
@@ -149,6 +149,31 @@ def test_sure_probabilities_do_not_tie():
         np.diff(scorer.decision_function(np.arange(10, 20, dtype=np.float32)[:, None])) > 0
     ).all()
     assert QUICK.but(classifier=GaussianNB()).floor == -np.inf
+
+
+def test_a_grid_search_serves_as_a_classifier():
+    search = GridSearchCV(hf.LinearSvm(), {"lam": [0.01]}, cv=2)
+    table = hf.sweep(QUICK, classifier=[search, hf.LinearSvm(0.01)])
+    assert table.AP[0] == table.AP[1] > 20
+
+
+def test_taking_the_classifier_out_again_restores_the_floor():
+    assert QUICK.but(classifier=GaussianNB()).but(classifier=None) == QUICK
+    assert QUICK.but(floor=0.5).but(classifier=None).floor == 0.5
+
+
+@pytest.mark.parametrize(
+    ("draw", "words"),
+    [
+        (plots.precision_recall, "what `measure` gives"),
+        (plots.recall_against_false, "what `measure` gives"),
+        (plots.templates, "no template"),
+        (lambda find: plots.pipeline(find, IMAGE), "no template"),
+    ],
+)
+def test_a_plot_that_cannot_use_a_function_says_why(draw, words):
+    with pytest.raises(hf.HogfaceError, match=words):
+        draw(lambda image: ([], []))
 
 
 @pytest.mark.parametrize("svm", [hf.LinearSvm(), hf.RbfSvm()])

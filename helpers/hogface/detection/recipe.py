@@ -49,8 +49,9 @@ def _completed(given: dict[str, Any], had_classifier: bool = False) -> dict[str,
     """The parameters as given, with the floor that they imply."""
     if "threshold" in given:  # the word of the reports, and of model files
         given["floor"] = given.pop("threshold")
-    if given.get("classifier") is not None and not had_classifier:
-        given.setdefault("floor", -math.inf)  # its scores are on a scale of their own
+    if "classifier" in given and (has := given["classifier"] is not None) != had_classifier:
+        # A classifier's scores are on a scale of their own.
+        given.setdefault("floor", -math.inf if has else Recipe.floor)
     return given
 
 

@@ -67,7 +67,7 @@ def cached(
     """Keep the function's results on disk, under a key made of its arguments, the data, the
     source of the computing layers and the libraries' versions.
 
-    `reads` names the data sets that a call with those arguments uses, if that is not all of them.
+    `reads` names the data sets, or folders of them, that a call uses, if that is not all of them.
     """
 
     @functools.wraps(function)
@@ -78,7 +78,10 @@ def cached(
             return function(*args, **kwargs)
         sets = reads(*args, **kwargs) if reads else catalogue.SETS
         data = [catalogue.fingerprint(name) for name in sets]
-        key = joblib.hash((function.__module__, call.arguments, data, _CODE), "sha1")
+        try:
+            key = joblib.hash((function.__module__, call.arguments, data, _CODE), "sha1")
+        except (TypeError, ValueError):  # as for the masked arrays of a fitted GridSearchCV
+            return function(*args, **kwargs)
         path = cache_folder() / f"{function.__name__.lstrip('_')}-{key}.pickle"
         with suppress(Exception):  # absent, or damaged, for which pickle may raise anything
             return pickle.loads(path.read_bytes())

@@ -12,7 +12,7 @@ from .curves import lines
 from .style import BLACK, BLUE, MARKERS, ORANGE, Plot, frame, label, line_style
 
 
-def sweep(table: pd.DataFrame, title: str) -> Figure:
+def sweep(table: pd.DataFrame, title: str = "Sweep") -> Figure:
     """A sweep's AP against the last parameter that it varies, with a line for each setting of the
     others. Values that span a wide range get a logarithmic axis."""
     *others, last = _varied(table)
@@ -25,7 +25,7 @@ def sweep(table: pd.DataFrame, title: str) -> Figure:
     return lines(points, last, "AP", f"{title}: AP against {last}", by or None, wide)
 
 
-def accuracy_against_time(table: pd.DataFrame, title: str) -> Figure:
+def accuracy_against_time(table: pd.DataFrame, title: str = "AP against time") -> Figure:
     """A sweep's AP against its seconds. Each point is named by the last parameter that the sweep
     varies, and a line joins those that share the others."""
     *others, last = _varied(table)

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ..._support.errors import HogfaceError
 from ...detection.evaluation import Evaluation
 from .style import MARKERS, frame, label, line_style
 
@@ -14,7 +15,12 @@ from .style import MARKERS, frame, label, line_style
 def _evaluations(named: Any) -> dict[str, Evaluation]:
     """Evaluations by name, from those, from what `measure` returns, or from a single one."""
     given = named if isinstance(named, Mapping) else {"detector": named}
-    return {name: getattr(one, "evaluation", one) for name, one in given.items()}
+    found = {name: getattr(one, "evaluation", one) for name, one in given.items()}
+    for one in found.values():
+        if not isinstance(one, Evaluation):
+            kind = type(one).__name__
+            raise HogfaceError(f"a curve is drawn from what `measure` gives, not from a {kind}")
+    return found
 
 
 def draw_precision_recall(axes: Axes, named: Mapping[str, Evaluation]) -> None:

@@ -32,14 +32,14 @@ FEW = 12
 DRAWN_SIDE = 1400
 
 
-def overlay(picture: Scene | Any, found: Detections, title: str) -> Figure:
+def overlay(picture: Scene | Any, found: Detections, title: str = "") -> Figure:
     """Detections on a picture. On a labelled `Scene`: hits, false positives and misses."""
     return overlays({"": (picture, found)}, title)
 
 
 def overlays(
     named: Mapping[str, tuple[Scene | Any, Detections]],
-    title: str,
+    title: str = "",
     columns: int = 3,
     scores: bool = True,
 ) -> Figure:

@@ -8,12 +8,12 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
 from ..._support.arrays import Floats, Pixels
-from ...detection.detector import Detector
+from ...detection.own_detectors import DetectorLike
 from ...detection.recipe import Recipe
 from ...vision.images import as_grey
 from .detections import draw_boxes
 from .style import YELLOW, draw_picture, frame
-from .weights import draw_cells, draw_glyphs, edge_strengths
+from .weights import draw_cells, draw_glyphs, edge_strengths, with_a_template
 
 
 def cell_contributions(named: Mapping[str, tuple[Pixels, Floats]], title: str) -> Figure:
@@ -46,8 +46,9 @@ def score_maps(named: Mapping[str, tuple[Pixels, Floats]], recipe: Recipe, title
     return figure
 
 
-def pipeline(detector: Detector, image: Pixels, title: str) -> Figure:
+def pipeline(detector: DetectorLike, image: Pixels, title: str = "") -> Figure:
     """A linear detector's steps on a picture whose face is as large as the window."""
+    detector = with_a_template(detector)
     recipe = detector.recipe
     figure, axes = frame(title, 5, 1, (2, 2.25))
     cells = recipe.descriptor.map(as_grey(image))

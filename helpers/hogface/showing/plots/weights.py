@@ -55,18 +55,27 @@ def glyphs(named: Mapping[str, Floats], title: str, hog: Hog | None = None) -> F
     return figure
 
 
-def templates(named: Mapping[str, DetectorLike], title: str, negative: bool = False) -> Figure:
+def templates(
+    named: DetectorLike | Mapping[str, DetectorLike], title: str = "", negative: bool = False
+) -> Figure:
     """The edges that each detector's template rewards and, if asked, those that it penalises."""
+    named = named if isinstance(named, Mapping) else {"template": named}
     width = min(10 / len(named), 3.2)
     figure, axes = frame(title, len(named), 1 + negative, (width, width + 0.3))
     for index, (name, given) in enumerate(named.items()):
-        if not isinstance(detector := as_detector(given), Detector):
-            raise HogfaceError(f"{name} is a function, which has no template to draw")
+        detector = with_a_template(given)
         cells, recipe = detector.template, detector.recipe
         draw_cells(axes[index], cells, recipe, f"{name}: rewards" if negative else name)
         if negative:
             draw_cells(axes[len(named) + index], -cells, recipe, f"{name}: penalises")
     return figure
+
+
+def with_a_template(given: DetectorLike) -> Detector:
+    """The detector, unless it is a plain function."""
+    if not isinstance(detector := as_detector(given), Detector):
+        raise HogfaceError("a function has no template to draw")
+    return detector
 
 
 def draw_cells(axes: Axes, cells: Floats, recipe: Recipe, title: str) -> None:
