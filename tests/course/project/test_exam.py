@@ -40,16 +40,14 @@ def test_no_picture_keeps_its_size_and_the_seed_sets_the_order(tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_recognising_the_pictures_is_caught_even_in_a_mirror(seed, tmp_path):
-    scenes, known = practice.scenes("test"), []
-
+def test_recognising_the_pictures_is_caught_whatever_scores_they_are_given(seed, tmp_path):
     def thumbnail(image):
         return hf.crop(image, [0, 0, *image.shape[::-1]], 12).astype(float)
 
-    for scene in scenes:
-        mirrored = scene.boxes[:, [2, 1, 0, 3]] * [-1, 1, -1, 1] + [240, 0, 240, 0]
-        known += (thumbnail(scene.image), scene.boxes), (thumbnail(scene.image[:, ::-1]), mirrored)
+    scenes, random = practice.scenes("test"), np.random.default_rng(seed)
+    known = [(thumbnail(scene.image), scene.boxes) for scene in scenes]
     exam, pictures = exam_of(scenes, seed, tmp_path)
     answers = [min(known, key=lambda k: (k[0] - thumbnail(p)).std())[1] for p in pictures]
-    result, looked_up = exam.score([hf.Detections(b, np.ones(len(b))) for b in answers])
-    assert result.ap > 90 and looked_up
+    for scores in np.ones, random.random:
+        result, looked_up = exam.score([hf.Detections(b, scores(len(b))) for b in answers])
+        assert result.ap > 90 and looked_up

@@ -1,5 +1,6 @@
 """`hogface mark`, with real workers, on practice data."""
 
+import codecs
 import csv
 import json
 import os
@@ -152,6 +153,7 @@ def test_sloppy_code_is_marked_and_leaves_nothing_behind(marked):
     row, page = marked.rows[f"'{ODD_NAME}"], page_of(marked, f"'{ODD_NAME}")
     assert float(row["AP"]) > 80 and "without mining" in row["problem"]
     assert "MPLBACKEND" in page and "TEACHERS_TOKEN" not in page and "HOGFACE" not in page
+    assert (marked.output / "marks.csv").read_bytes().startswith(codecs.BOM_UTF8)  # for Excel
     assert "<script>" not in page and "=1+1 &amp; Núñez" in page
     assert not is_alive(int(page.split("\nchild ")[1].split()[0]))
     assert (marked.folder / ODD_NAME / "student.py").read_text("utf-8") == SLOPPY
@@ -233,6 +235,7 @@ def test_one_hand_in_on_the_teachers_pictures_for_gradescope(cli, tmp_path):
     options = "--scenes", tmp_path / "labels.csv", "--gradescope", results, "--practice"
     assert cli("mark", folder, "--output", tmp_path / "m", *options).status == 0
     report = json.loads(results.read_text())
+    assert report.pop("output_format") == report.pop("test_output_format") == "text"
     assert set(report) == {"score", "execution_time", "output", "tests", "leaderboard"}
     assert all(set(test) == {"name", "score", "max_score", "output"} for test in report["tests"])
     assert report["score"] == pytest.approx(sum(test["score"] for test in report["tests"]))

@@ -1,11 +1,11 @@
 """The pictures that every hand-in is run on, and the scoring of its boxes.
 
-Each picture gets another gamma and a slightly other size, half of them are mirrored, and all are
-shuffled. That hides them from a table of names, sizes or checksums. Code that recognises a picture
-by its looks is caught by the *decoys*: a few pictures come twice, once with their faces wiped out.
+Each picture gets another gamma and a slightly other size, and all are shuffled. That hides them
+from a table of names, sizes or checksums. Code that recognises a picture by its looks is caught by
+the *decoys*: a few pictures come twice, once with their faces wiped out.
 
-The size changes only at the right and the bottom. A margin on every side would raise an honest AP
-by 1 to 3 points, since faces at the edge would be easier.
+No face moves. A margin on every side, or a mirror, would shift the faces against a detector's grid
+and change an honest AP by up to 3 points, so the size changes only at the right and the bottom.
 """
 
 import hashlib
@@ -23,16 +23,14 @@ from ....formats.scenes import Scene
 from ....vision.boxes import Detections, resized, sizes
 
 #: The pixels that a side may gain, the most that gamma differs from 1, and the number of decoys.
-GROWTH, GAMMA, DECOYS = (-3, -2, -1, 1, 2, 3), 0.05, 12
+GROWTH, GAMMA, DECOYS = (-3, -2, -1, 1, 2, 3), 0.05, 20
 
 
 @dataclass(frozen=True)
 class Disguise:
-    """How scene number `scene`, which is `width` pixels wide, is changed."""
+    """How scene number `scene` is changed."""
 
     scene: int
-    width: int
-    mirrored: bool
     shape: tuple[int, ...]
     gamma: float
     decoy: bool = False
@@ -41,16 +39,8 @@ class Disguise:
         """The picture that the student's code gets."""
         image = _without_faces(scene) if self.decoy else scene.image
         levels = (255 * (np.arange(256) / 255) ** self.gamma).round().astype(np.uint8)
-        image = levels[image[:, ::-1] if self.mirrored else image]
-        padded = np.pad(image, (0, max(GROWTH)), "edge")
+        padded = np.pad(levels[image], (0, max(GROWTH)), "edge")
         return np.ascontiguousarray(padded[: self.shape[0], : self.shape[1]])
-
-    def undo(self, found: Detections) -> Detections:
-        """The same detections in the scene's own pixels."""
-        boxes = found.boxes.copy()
-        if self.mirrored:
-            boxes[:, [0, 2]] = self.width - boxes[:, [2, 0]]
-        return Detections(boxes, found.scores)
 
 
 def _without_faces(scene: Scene) -> Pixels:
@@ -92,7 +82,7 @@ class Exam:
         real: dict[int, Detections] = {}
         decoys: dict[int, Detections] = {}
         for disguise, one in zip(self.disguises, found, strict=True):
-            (decoys if disguise.decoy else real)[disguise.scene] = disguise.undo(one)
+            (decoys if disguise.decoy else real)[disguise.scene] = one
         result = evaluate([real[index] for index in range(len(self.scenes))], self.scenes)
         if result.ap < 5 or not decoys:  # boxes thrown everywhere land on wiped faces too
             return result, False
@@ -111,7 +101,7 @@ def _choose(scenes: Sequence[Scene], random: np.random.Generator) -> list[Disgui
         height, width = scene.image.shape
         shape = tuple((random.choice(GROWTH, 2) + np.array([height, width])).clip(1).tolist())
         gamma = 1 + random.uniform(-GAMMA, GAMMA)
-        disguises.append(Disguise(index, width, random.random() < 0.5, shape, gamma))
+        disguises.append(Disguise(index, shape, gamma))
         if len(scene.boxes):
             wiped[index] = sizes(scene.boxes).prod(axis=1).sum() / (height * width)
     # The less of a picture is wiped, the more surely it is taken for the original.

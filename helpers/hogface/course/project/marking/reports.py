@@ -26,9 +26,14 @@ def write_text(path: Path, text: str) -> None:
 
 
 def marks_csv(records: Mapping[str, Record], rubric: Rubric, scenes: str) -> str:
-    """A row for each record. They are given by the name of their files."""
+    """A row for each record. They are given by the name of their files.
+
+    Excel needs a byte order mark to read accents. A reader that does not expect one takes it for
+    part of the first column's name, so that column is only a count.
+    """
     rows = [
         {
+            "row": number,
             "student": _as_text(record.student),
             "points": f"{rubric.points(record):g}",
             "AP": "" if record.ap is None else f"{record.ap:.2f}",
@@ -43,13 +48,13 @@ def marks_csv(records: Mapping[str, Record], rubric: Rubric, scenes: str) -> str
             "feedback": f"feedback/{slug}.html",
             "report": " ".join(record.reports),
         }
-        for slug, record in records.items()
+        for number, (slug, record) in enumerate(records.items(), 1)
     ]
     text = io.StringIO()
     writer = csv.DictWriter(text, rows[0])
     writer.writeheader()
     writer.writerows(rows)
-    return text.getvalue()
+    return f"\N{BYTE ORDER MARK}{text.getvalue()}"
 
 
 def summary(message: str) -> str:
@@ -93,6 +98,9 @@ def gradescope_json(record: Record, rubric: Rubric, scenes: str) -> str:
         "output": "\n\n".join(
             filter(None, [f"Marked on {scenes}.", record.problem, *record.notes, *flags])
         ),
+        # In Gradescope's other formats, a traceback's "<module>" would be read as HTML.
+        "output_format": "text",
+        "test_output_format": "text",
         "tests": [
             {
                 "name": name,
