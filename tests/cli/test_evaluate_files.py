@@ -106,6 +106,43 @@ def test_pictures_in_place_of_detections_are_refused(cli, path):
     assert result.status == 1 and "or a model to run" in result.err
 
 
+@pytest.mark.parametrize("other", ["É.JPG", "e\u0301.jpg"])
+def test_two_spellings_on_one_side_are_one_picture(cli, other):
+    def rows(second):
+        return f"image,x0,y0,x1,y1\né.jpg,1,1,9,9\n{second},20,20,40,40"
+
+    for found, truth in (other, "é.jpg"), ("é.jpg", other):
+        result = cli(
+            "evaluate", write("f.csv", rows(found)), "--truth", write("t.csv", rows(truth))
+        )
+        assert result.out.startswith("AP 100.00") and not result.err
+
+
+def test_a_class_goes_by_its_name_where_it_has_a_number_too(cli):
+    header = "image,xmin,ymin,xmax,ymax,confidence,class,name"
+    found = write("f.csv", f"{header}\na.jpg,10,20,50,80,0.5,0,face\na.jpg,1,1,9,9,0.9,1,dog")
+    result = cli("evaluate", found, "--truth", write("t.json", coco()), "--label", "face")
+    assert result.out.startswith("AP 100.00")
+    truth = write("t.csv", "image,x0,y0,x1,y1,class,class_name\na.jpg,10,20,50,80,7,face")
+    assert boxes(truth, "face") == boxes(truth, 7) == {"a.jpg": [[10, 20, 50, 80]]}
+
+
+def test_fractions_among_pixels_are_refused(cli):
+    clean = write("clean.csv", "image,x0,y0,x1,y1\na.jpg,10,20,50,80\n")
+    mixed = write("mixed.csv", f"{clean.read_text()}b.jpg,0.1,0.2,0.5,0.8")
+    for found, truth in (clean, mixed), (mixed, clean):
+        result = cli("evaluate", found, "--truth", truth)
+        assert result.status == 1 and "b.jpg" in result.err and "fractions" in result.err
+
+
+def test_rows_that_stand_again_are_told(cli):
+    truth = write("t.csv", "image,x0,y0,x1,y1\n" + (rows := "a.jpg,1,1,9,9\nb.jpg,1,1,9,9\n"))
+    result = cli("evaluate", write("f.csv", truth.read_text() + rows * 2), "--truth", truth)
+    assert result.out.startswith("AP 100.00") and "counted once" in result.err
+    result = cli("evaluate", write("f.csv", truth.read_text() + rows[:14]), "--truth", truth)
+    assert "False positives 1" in result.out and "repeated, as in a.jpg" in result.err
+
+
 def test_two_runs_in_one_file_are_refused(score):
     assert "line 4: a second run begins" in score(FOUND + FOUND.replace(",4", ",3")).err
 

@@ -88,6 +88,8 @@ def test_other_folders_are_no_splits():
     ("folders", "splits"),
     [
         (["photos", "test"], "other, test"),
+        (["train", "eval", "holdout"], "train, valid, test"),
+        (["trainset", "TestImages"], "train, test"),
         (["train_test_split/train", "train_test_split/test"], "train, test"),
     ],
 )
@@ -111,3 +113,19 @@ def test_a_create_ml_file_may_hold_a_whole_split():
     for split, stems in {"train": "ab", "test": "cd"}.items():
         write(f"{split}.json", f"[{','.join(formats(s)['createml'][1][1:-1] for s in stems)}]")
     assert boxes(".", split="test") == {"c.jpg": [BOX], "d.jpg": [BOX]}
+
+
+@pytest.mark.parametrize(
+    "lists",
+    [
+        {"data.yaml": "train: ../fit/images\nval: check/images/\nnames: [face]"},
+        {"autosplit_train.txt": "./fit/images/a.jpg", "autosplit_val.txt": "./check/images/b.jpg"},
+    ],
+)
+def test_yolo_splits_may_be_in_folders_of_any_name(lists):
+    for folder, stem in {"fit": "a", "check": "b"}.items():
+        write(f"{folder}/labels/{stem}.txt", formats()["yolo"][1])
+        picture(f"{folder}/images/{stem}.jpg")
+    for name, text in lists.items():
+        write(name, text)
+    assert boxes(".", split="val") == {"check/images/b.jpg": [BOX]}

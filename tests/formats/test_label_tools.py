@@ -130,6 +130,12 @@ def test_yolo_landmarks_that_are_not_declared_are_told_from_a_polygon():
         assert len(boxes("a.txt")["a.jpg"]) == 20
 
 
+def test_a_click_in_voc_is_no_box():
+    objects = [("face", 11, 21, 50, 80, 0), ("face", 30, 30, 30, 30, 0)]
+    with pytest.warns(HogfaceWarning, match="no area"):
+        assert boxes(write("a.xml", voc(objects=objects))) == {"a.jpg": [BOX]}
+
+
 def test_detections_as_labels_are_told():
     text = "image,x0,y0,x1,y1,score\na.jpg,10,20,50,80,0.9\nb.jpg,10,20,50,80,0.1"
     with pytest.warns(HogfaceWarning, match="labels have scores"):

@@ -79,14 +79,20 @@ class DetectionFile:
         """Each picture's detections of the classes in `label`, or all if they have no class."""
         with blame(self.path):
             tables = self._tables(self._classes(label))
-            if are_fractions(row[:4] for table in tables.values() for row in table):
-                raise HogfaceError("the boxes are fractions of a picture's sides; give pixels")
-        # A run that was appended with no header shows only as every row's standing twice.
-        halves = {name: table[: len(table) // 2] for name, table in tables.items() if len(table)}
-        twice = all(np.array_equal(tables[n][len(half) :], half) for n, half in halves.items())
-        if twice and len(halves) > 1:
-            warn(f"{self.path}: every detection stands twice, and is counted once")
-            tables |= halves
+            for name, table in tables.items():
+                if are_fractions(table[:, :4]):
+                    raise HogfaceError(
+                        f"{name}'s boxes are fractions of a picture's sides; give pixels"
+                    )
+        # A run that was appended with no header shows only in its rows' standing again.
+        once = {name: _distinct(table) for name, table in tables.items() if len(table)}
+        times = {len(tables[name]) / len(table) for name, table in once.items()}
+        if repeated := [name for name, table in once.items() if len(table) < len(tables[name])]:
+            if len(times) == 1 and len(repeated) > 1:
+                warn(f"{self.path}: every detection stands twice or more, and is counted once")
+                tables |= once
+            else:
+                warn(f"{self.path}: rows are repeated, as in {repeated[0]}, and each one counts")
         return {name: Detections(table[:, :4], table[:, 4]) for name, table in tables.items()}
 
     def _tables(self, classes: set[str]) -> dict[str, Floats]:
@@ -105,7 +111,7 @@ class DetectionFile:
 
     def _classes(self, label: Label) -> set[str]:
         if not self.has_classes:
-            if label is not None and self._table:
+            if self._table:
                 check_for_classes(self._table, self._spare)
             return {""}
         counts: Counter[str] = Counter()
@@ -135,7 +141,14 @@ class DetectionFile:
                     if spare and len(self._spare) < 10_000:
                         self._spare.append([cells[index] for index in spare])
                 sure = table.number(cells, score) if box and score is not None else 1.0
-                yield cells[image], table.cell(cells, "label"), box, sure, table.part
+                yield cells[image], table.label(cells), box, sure, table.part
+
+
+def _distinct(table: Floats) -> Floats:
+    """The rows, less those that repeat an earlier one."""
+    if len(np.unique(table[:, 4])) == len(table):  # the scores tell much sooner
+        return table
+    return table[np.sort(np.unique(table, axis=0, return_index=True)[1])]
 
 
 def _check(name: object, box: Box) -> None:
@@ -170,7 +183,13 @@ def _json_rows(document: object, truth: str | Path | None) -> Iterator[_Row]:
                 yield name, "", None, 0, 0
                 for _, found in objects(entry["detections"], "detections"):
                     _check(name, box := from_corners(found.get("box", [])))
-                    yield name, "", box, number(found.get("score"), "score"), 0
+                    yield (
+                        name,
+                        str(found.get("label", "")),
+                        box,
+                        number(found.get("score"), "score"),
+                        0,
+                    )
 
 
 def _coco_names(truth: str | Path | None) -> tuple[dict[str, str], dict[str, str]]:

@@ -51,6 +51,11 @@ def match_names(names: Iterable[str], known: Iterable[str], strict: bool = True)
     return pairs
 
 
+def folded(name: str) -> str:
+    """`name` as Windows and macOS compare it: without case, and however accents are encoded."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
 def _as_uploaded(name: str) -> str:
     """Label Studio puts a random prefix before each upload's name, and spells a space as %20."""
     prefix = r"(^|/)[0-9a-f]{8}-(?=[^/]*$)|^.*upload/\d+/[0-9a-f]+-"

@@ -11,7 +11,7 @@ from ..vision.boxes import Detections
 from .arguments import as_scenes
 from .labels.locating import is_file
 from .labels.splits import split_named
-from .names import match_names
+from .names import folded, match_names
 from .scenes import Scene
 
 
@@ -77,7 +77,10 @@ def _pairs(names: Mapping[str, object], scenes: list[Scene], folder: Path) -> di
             "no picture of the detections is in the labels: the detections have names like "
             f"{next(iter(names))!r}, and the labels like {scenes[0].name!r}"
         )
-    return pairs | alike
+    pairs |= alike
+    spelled = {folded(name): other for name, other in pairs.items()}  # A.JPG beside a.jpg
+    rest = (name for name in names if not (is_file(name) or is_file(folder / name)))
+    return {name: spelled[folded(name)] for name in rest if folded(name) in spelled} | pairs
 
 
 def _differ(name: str, folder: Path, labelled: Path) -> bool:

@@ -14,6 +14,7 @@ _ROLES = {
     "picture photo img imgname imgpath fname imageid name",
     "label": "label class category labelname classname categoryname name labels classes classlabel "
     "cls classid categoryid labelid kind type species object objecttype objectclass tag",
+    "label name": "labelname classname categoryname name",  # beside a class's number
     "score": "score confidence conf probability prob",
     "ignore": "ignore ignored difficult",
     "crowd": "crowd iscrowd isgroupof",

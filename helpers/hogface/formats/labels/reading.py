@@ -9,11 +9,11 @@ from ..._support.arrays import Boxes
 from ..._support.errors import HogfaceError, blame, warn
 from ..._support.folders import user_path
 from ...vision.boxes import as_boxes
-from ..names import tidy
+from ..names import folded, tidy
 from ..scenes import Scene
 from .classes import Label, pick_classes
 from .frames import upright_rows
-from .locating import locate
+from .locating import is_file, locate
 from .rows import Row
 from .sources import read_sources
 from .splits import SPLITS, split_named
@@ -85,6 +85,7 @@ class Labels:
                     continue
                 subset = next(iter(groups.values()))[0].split
                 found = source.files or locate(groups, source.path, self._pictures, subset)
+                groups = _joined(groups, {name for name in groups if is_file(found[name][1])})
                 upright = upright_rows(groups, {name: found[name][1] for name in groups})
                 scenes += [_scene(*found[name], rows, classes) for name, rows in upright.items()]
                 self._tell_of_skipped(upright)
@@ -124,6 +125,15 @@ class Labels:
             if skipped:
                 named = "; ".join(_described(*pair) for pair in skipped[:5])
                 warn(f"{self.path}: boxes that {what} are skipped ({len(skipped):,}): {named}")
+
+
+def _joined(groups: dict[str, list[Row]], files: set[str]) -> dict[str, list[Row]]:
+    """Give the rows of ``A.JPG`` to ``a.jpg``, unless each is one of the `files`."""
+    usual = {folded(name): name for name in [*reversed(groups), *sorted(files)]}
+    joined: dict[str, list[Row]] = defaultdict(list)
+    for name, rows in groups.items():
+        joined[name if name in files else usual[folded(name)]] += rows
+    return joined
 
 
 @cache

@@ -75,6 +75,11 @@ class Table:
         """A row's cell of that role, which is empty if the table has no such column."""
         return cells[self.columns.of[role]] if role in self.columns.of else ""
 
+    def label(self, cells: list[str]) -> str:
+        """A row's class: its name, if the table has both that and its number."""
+        label = self.cell(cells, "label")
+        return (label.isdecimal() and self.cell(cells, "label name")) or label
+
     def number(self, cells: list[str], index: int) -> float:
         """The number in a cell, with a decimal point or comma."""
         cell, name = cells[index], self.columns.names[index]

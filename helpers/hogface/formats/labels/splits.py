@@ -8,13 +8,17 @@ from pathlib import Path, PurePath
 from ..text import numbered_lines, read_text
 
 #: The usual splits, in the order in which they are used, and how each is spelled.
-SPLITS = {"train": "train(ing|val)?", "valid": "val(id(ation)?)?|dev", "test": "test(ing)?"}
+SPLITS = {
+    "train": "train(ing|val)?",
+    "valid": "val(id(ation)?)?|dev|eval(uation)?",
+    "test": "test(ing)?|holdout|heldout",
+}
 
 
 def split_named(name: str) -> str:
     """The split that a whole name stands for, as ``val2017`` does for ``valid``, or ``""``."""
-    spellings = SPLITS.items()
-    return next((s for s, words in spellings if re.fullmatch(rf"({words})\d*", name.lower())), "")
+    bare = re.sub(r"(set|data|images)?\d*$", "", name.lower())
+    return next((split for split, words in SPLITS.items() if re.fullmatch(words, bare)), "")
 
 
 def split_within(parts: Sequence[str]) -> str:
@@ -28,11 +32,11 @@ def split_within(parts: Sequence[str]) -> str:
 
 
 def listed_splits(root: Path) -> dict[str, str]:
-    """The split of each picture, by its stem, where lists say so: VOC's and Darknet's."""
+    """The split of each picture, by its stem, where lists say so: VOC's and YOLO's."""
     listed: dict[str, str] = {}
     # trainval.txt is two of the others joined, so it comes last.
     for name in ("train", "val", "valid", "test", "trainval"):
-        for file in (root / folder / f"{name}.txt" for folder in ("ImageSets/Main", "")):
+        for file in (root / f"{at}{name}.txt" for at in ("ImageSets/Main/", "", "autosplit_")):
             if file.is_file():
                 for _, line in numbered_lines(read_text(file)):
                     stem = re.sub(r"\.[A-Za-z]\w*$", "", PurePath(line.replace("\\", "/")).name)

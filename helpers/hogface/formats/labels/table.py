@@ -43,6 +43,9 @@ def read_table(text: str) -> list[Row]:
         warn("The labels have scores, as detections do: every box counts, whatever its score")
     if are_fractions(row.box for row in rows if row.box):
         return [replace(row, relative=True) for row in rows]
+    for row in rows:
+        if row.box and are_fractions([row.box]):
+            raise HogfaceError(f"a box in {row.picture} is in fractions, and others are in pixels")
     return rows
 
 
@@ -63,7 +66,7 @@ def check_for_classes(table: Table, spare: Sequence[Sequence[str]]) -> None:
     for index, cells in zip(table.columns.spare, zip(*spare, strict=True), strict=False):
         name, values = table.columns.names[index], sorted(set(cells))
         few = 2 <= len(values) <= max(5, len(cells) // 2)
-        words = all(re.fullmatch(r"[^\W\d][\w -]*", value) for value in values)
+        words = all(re.fullmatch(r"[^\W\d][\w ()&+'-]*", value) for value in values)
         words &= not {value.lower() for value in values} <= {"true", "false", "yes", "no"}
         named = re.search("class|categ|klasse|clase", word(name))
         if few and (named or (words and not _NOT_CLASSES.search(word(name)))):
@@ -88,7 +91,8 @@ def _row(table: Table, cells: list[str]) -> Row:
         size = stated_size(*(table.number(cells, table.columns.of[s]) for s in ("height", "width")))
         if size and size[1] <= box[2] - box[0] + 1:  # in some tables these are the box's own size
             size = None
-    return Row(cell("image"), box, cell("label"), ignored, crowd, size, split=cell("split"))
+    label, key, split = table.label(cells), cell("label"), cell("split")
+    return Row(cell("image"), box, label, ignored, crowd, size, class_id=key, split=split)
 
 
 def _tasks(table: Table) -> list[tuple[str, dict[str, object]]]:

@@ -19,6 +19,8 @@ def read_voc(annotation: Element, file: Path) -> Iterator[Row]:
         with blame(f"object {index}"):
             corners = [_text(item, f"bndbox/{tag}") for tag in ("xmin", "ymin", "xmax", "ymax")]
             x0, y0, x1, y1 = from_inclusive(corners)
+            if x1 - x0 == y1 - y0 == 1:  # a stray click, which has no area in other formats
+                x0, y0 = x1, y1
             # Many tools write 0 for a box that touches the edge, where the format has 1.
             x0, y0 = (0.0 if -1 <= start < 0 else start for start in (x0, y0))
             difficult = flag(_text(item, "difficult"), "difficult")

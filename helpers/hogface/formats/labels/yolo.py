@@ -32,10 +32,18 @@ _CLASS_LISTS = ("classes.txt", "obj.names", "classes.names", "_darknet.labels")
 
 @dataclass(frozen=True)
 class _DataSet:
-    """The `names` of the classes by their number, and whether `keypoints` follow each box."""
+    """The `names` of the classes by their number, and whether `keypoints` follow each box.
+
+    `splits` has the split of each folder of pictures.
+    """
 
     names: dict[str, str] = field(default_factory=dict)
     keypoints: bool = False
+    splits: dict[str, str] = field(default_factory=dict)
+
+    def split_of(self, picture: str) -> str:
+        """The split of the folder that holds a picture, or ``""``."""
+        return next((s for folder, s in self.splits.items() if f"/{folder}/" in f"/{picture}"), "")
 
 
 class _Pictures:
@@ -95,8 +103,8 @@ def read_yolo(path: Path, pictures: Path | None) -> tuple[list[Row], dict[str, t
                 raise HogfaceError(f"these labels could be for {found[0]} or {found[1]}")
             if owners.setdefault(name := found[0].as_posix(), file) != file:
                 raise HogfaceError(f"{owners[name]} labels {name} too")
-            rows.append(Row(name, split=split))
             size, known = picture_size(root / name), data_set(file.parent)
+            rows.append(Row(name, split=(split := split or known.split_of(name))))
             for place, line in numbered_lines(text):
                 with blame(place):
                     rows.append(replace(_row(line, name, size, known), split=split))
@@ -108,7 +116,8 @@ def read_yolo(path: Path, pictures: Path | None) -> tuple[list[Row], dict[str, t
             "kpt_shape, beside names, in data.yaml"
         )
     if rows and path.is_dir():
-        rows += [Row(name) for name in sorted(index.names - owners.keys())]
+        unlabelled = sorted(index.names - owners.keys())
+        rows += [Row(name, split=data_set(folder).split_of(name)) for name in unlabelled]
     return rows, {tidy(row.picture): (row.picture, root / row.picture) for row in rows}
 
 
@@ -182,12 +191,17 @@ def _from_yaml(text: str) -> _DataSet:
         settings = yaml.load(text, yaml.BaseLoader)  # all is text, even a class named "no"
     except (yaml.YAMLError, RecursionError) as error:
         raise HogfaceError(f"damaged YAML ({' '.join(str(error).split())})") from None
-    names = settings.get("names") if isinstance(settings, dict) else None
+    settings = settings if isinstance(settings, dict) else {}
+    names = settings.get("names")
     pairs = (
         names.items()
         if isinstance(names, dict)
         else enumerate(names if isinstance(names, list) else [])
     )
-    return _DataSet(
-        {str(k): name for k, name in pairs if isinstance(name, str)}, "kpt_shape" in settings
-    )
+    folders = {  # where two splits are one folder, the first counts
+        tidy(folder).lstrip("./"): split
+        for split in ("test", "val", "train")
+        if isinstance(folder := settings.get(split), str)
+    }
+    named = {str(key): name for key, name in pairs if isinstance(name, str)}
+    return _DataSet(named, "kpt_shape" in settings, folders)
