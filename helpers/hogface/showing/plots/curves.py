@@ -23,14 +23,21 @@ def _evaluations(named: Any) -> dict[str, Evaluation]:
     return found
 
 
+def _crowded(named: Mapping[str, Evaluation]) -> bool:
+    """Whether a legend at the lower left would hide curves: it is long, or they run there."""
+    return len(named) > 5 or any(one.ap < 40 for one in named.values())
+
+
 def draw_precision_recall(axes: Axes, named: Mapping[str, Evaluation]) -> None:
     """Draw each evaluation's PR curve, with its AP in the legend."""
-    for index, (name, one) in enumerate(_evaluations(named).items()):
-        legend = f"{name} (AP {one.ap:.1f})"
-        axes.plot(100 * one.recall, 100 * one.precision, label=legend, **line_style(index))
+    for index, (name, one) in enumerate((named := _evaluations(named)).items()):
+        style = line_style(index) | {"label": f"{name} (AP {one.ap:.1f})"}
+        if len(one.recall) <= 2:  # a classifier that only says yes or no would leave no line
+            style["marker"] = "o"
+        axes.plot(100 * one.recall, 100 * one.precision, **style)
     label(axes, "recall (%)", "precision (%)")
     axes.set(xlim=(0, 100.5), ylim=(0, 102))
-    beside = (1, 0) if len(named) > 5 else None  # so long a legend would hide the curves
+    beside = (1, 0) if _crowded(named) else None
     for text in axes.legend(loc="lower left", bbox_to_anchor=beside).get_texts():
         text.set_parse_math(False)
 
@@ -40,7 +47,7 @@ def precision_recall(
 ) -> Figure:
     """PR curves, one for each named evaluation."""
     named = _evaluations(named)
-    figure, (axes,) = frame(title, each=(9 if len(named) > 5 else 6.4, 4))
+    figure, (axes,) = frame(title, each=(9 if _crowded(named) else 6.4, 4))
     draw_precision_recall(axes, named)
     return figure
 
