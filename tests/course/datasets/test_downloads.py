@@ -424,3 +424,12 @@ def test_a_folders_fingerprint_follows_its_own_files_alone(home):
     assert catalogue.fingerprint(places[1]) == others
     with pytest.raises(HogfaceError, match="damaged"):
         catalogue.locate(places[0])
+
+
+def test_an_edit_during_a_table_is_noticed_after_it(home):
+    write(home / "course", COURSE)
+    with catalogue.looking_once():
+        before = catalogue.fingerprint("course")
+        write(home / "course", {"test_scenes/ground_truth_bboxes.txt": b"team.jpg 1 1 99 99\n"})
+        assert catalogue.fingerprint("course") == before
+    assert catalogue.fingerprint("course") != before

@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from ..._support.errors import HogfaceError, MissingDataError
 from ..._support.folders import user_path
 from .sets import SETS as SETS
 from .sets import DataSet, Part
+
+_held: list[Callable[[str], str]] = []
 
 
 def data_folder() -> Path:
@@ -73,6 +76,20 @@ def fingerprint(place: str) -> str:
     The `place` is a set's name, or a folder in it such as ``"course/test_scenes"``, which spares
     a look at thousands of other files.
     """
+    return (_held[-1] if _held else _fingerprint)(place)
+
+
+@contextmanager
+def looking_once() -> Iterator[None]:
+    """A context in which each place is fingerprinted only once, and not for each row of a table."""
+    _held.append(cache(_fingerprint))
+    try:
+        yield
+    finally:
+        _held.pop()
+
+
+def _fingerprint(place: str) -> str:
     name, _, under = place.partition("/")
     if is_missing(name):
         return "absent"

@@ -4,17 +4,20 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
-from sklearn.metrics.pairwise import euclidean_distances
 
 from ..._support.arrays import Floats
-from ...training.classifiers import squared_distances
 from .checking import Unanswered, attempt, exercise, expect, match, prediction
 from .memory import peak_bytes
 
 
 @exercise
 def all_distances(answer: Callable[[Floats, Floats], Floats]) -> None:
+    # Imported here, or every chapter would wait a second for scikit-learn.
+    from scipy.spatial.distance import cdist
+    from sklearn.metrics.pairwise import euclidean_distances
+
+    from ...training.classifiers import squared_distances
+
     random = np.random.default_rng(0)
     first, second = random.random((60, 500)), random.random((80, 500))
     right, product = squared_distances(first, second), first @ second.T

@@ -17,6 +17,7 @@ from ...detection.detector import Detector
 from ...detection.own_detectors import DetectorLike, OwnDetector, as_detector
 from ...detection.recipe import Recipe, whole_cells
 from ...training.sampling import check_negatives, negative_boxes
+from ..datasets.catalogue import looking_once
 from ..datasets.loading import load_scenes, using_practice
 from .cache import holds_other_code
 from .reports import reported_ap
@@ -80,6 +81,7 @@ class Interrupted(KeyboardInterrupt):
     _render_traceback_ = HogfaceError._render_traceback_  # one line in a notebook
 
 
+@looking_once()
 def measure_all(subjects: Iterable[Subject], on: str = "test") -> list[Run]:
     """`measure` each. The trainings run side by side, and then the scans one at a time, so that
     nothing else is running while a scan is timed."""
