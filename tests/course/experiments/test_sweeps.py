@@ -112,6 +112,11 @@ def test_dense_reaches_the_reported_figures(monkeypatch):
     assert (table["reported AP"] <= table.AP).all()
 
 
+def test_a_table_can_be_grouped_by_its_pyramids():
+    table = hf.sweep(QUICK, scales=[[1], np.array([1, 0.6])])
+    assert list(table.groupby("scales").groups) == [(1,), (1, 0.6)]
+
+
 def test_a_recipe_may_be_named_zero():
     assert list(hf.sweep({0: QUICK, 1: QUICK}).recipe) == [0, 1]
 

@@ -147,6 +147,8 @@ def _label(value: Any) -> Any:
         return type(value).__name__ if plain else " ".join(repr(value).split())
     if value is None:
         return "built in"
+    if isinstance(value, list | np.ndarray):  # a table cannot be grouped by these
+        return tuple(value.tolist() if isinstance(value, np.ndarray) else value)
     return getattr(value, "__name__", repr(value)) if callable(value) else value
 
 

@@ -31,7 +31,7 @@ def _crowded(named: Mapping[str, Evaluation]) -> bool:
 def draw_precision_recall(axes: Axes, named: Mapping[str, Evaluation]) -> None:
     """Draw each evaluation's PR curve, with its AP in the legend."""
     for index, (name, one) in enumerate((named := _evaluations(named)).items()):
-        style = line_style(index) | {"label": f"{name} (AP {one.ap:.1f})"}
+        style: dict[str, Any] = line_style(index) | {"label": f"{name} (AP {one.ap:.1f})"}
         if len(one.recall) <= 2:  # a classifier that only says yes or no would leave no line
             style["marker"] = "o"
         axes.plot(100 * one.recall, 100 * one.precision, **style)
