@@ -263,6 +263,7 @@ def test_bad_arguments_are_refused_before_anything_is_written(cli, tmp_path):
         ("[exercises]\neach = 1", "both"),
         ("[report]", "sections"),
         ("[ap", "rubric.toml"),
+        ("", "empty"),
     ],
 )
 def test_a_mistake_in_the_rubric_is_named(text, words, tmp_path):

@@ -1,3 +1,4 @@
+import re
 import zipfile
 
 import numpy as np
@@ -5,7 +6,8 @@ import pytest
 from students import LOOPS, REFERENCE, ROOT, STARTER, edited
 
 import hogface as hf
-from hogface.course.book.chapters import read_notebook
+from hogface.course.book.chapters import chapters_of, has_tag, read_notebook, write_notebook
+from hogface.course.project.marking.chapters import find_chapters
 from hogface.course.project.student_file import StudentError
 
 pytestmark = pytest.mark.usefixtures("in_an_empty_folder")
@@ -102,3 +104,16 @@ def test_a_hand_in_holds_the_work_and_says_what_is_unfinished(cli, tmp_path):
     assert all(name in said for name in names)
     assert "still as handed out: positive_features" in said and "Your answer" in said
     assert "no student.py" in cli("hand-in", "book").err
+
+
+def test_only_chapters_that_were_worked_on_are_handed_in_and_run(cli, tmp_path):
+    cli("project", "mine")
+    edits = {"0": None, "1": "markdown", "2": "code", "4": "exercise"}
+    for chapter, edit in zip(chapters_of(ROOT, [*edits]), edits.values(), strict=True):
+        notebook = read_notebook(chapter)
+        notebook.cells = [cell for cell in notebook.cells if not has_tag(cell, "solution")]
+        if edit:
+            next(c for c in notebook.cells if c.cell_type == edit or has_tag(c, edit)).source += "#"
+        write_notebook(notebook, tmp_path / "mine/notebooks" / chapter.name)
+    assert re.findall(r"notebooks/(\d+)", cli("hand-in", "mine").out) == ["01", "02", "04"]
+    assert [path.name[:2] for path in find_chapters(tmp_path / "mine")[0]] == ["04"]

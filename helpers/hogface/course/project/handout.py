@@ -5,6 +5,7 @@ import os
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ..._support.errors import HogfaceError
@@ -87,10 +88,14 @@ def write_hand_in(folder: Path, chapters: Sequence[Path] = ()) -> tuple[dict[str
 
 
 def _is_shipped(path: Path, name: str) -> bool:
-    """Whether this is a page of the workbook that `hogface lab` copied here, unchanged."""
+    """Whether this is a page of the workbook, or of a handout, in which nothing was written."""
     original = shipped_workbook() / name
-    in_workbook = name.startswith(("notebooks/", "docs/")) and original.is_file()
-    return in_workbook and filecmp.cmp(path, original, shallow=False)
+    if not (name.startswith(("notebooks/", "docs/")) and original.is_file()):
+        return False
+    with suppress(HogfaceError):
+        theirs, ours = ({c.source for c in read_notebook(p).cells} for p in (path, original))
+        return theirs <= ours
+    return filecmp.cmp(path, original, shallow=False)
 
 
 def _unfinished(folder: Path) -> Iterator[str]:

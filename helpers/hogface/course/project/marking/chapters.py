@@ -6,28 +6,29 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from ...._support.errors import HogfaceError
-from ...book.chapters import chapters_of, read_notebook, shipped_workbook
-from ...book.verdicts import verdicts_of
+from ...book.chapters import chapters_of, code_cells, read_notebook, shipped_workbook
+from ...book.verdicts import is_exercise, verdicts_of
 from ..handout import own_files
 
 
 def _code(notebook: NotebookNode) -> set[str]:
-    return {cell.source.strip() for cell in notebook.cells if cell.cell_type == "code"}
+    """The code of its exercises."""
+    return {cell.source.strip() for cell in code_cells(notebook) if is_exercise(cell)}
 
 
 @cache
 def _workbook() -> tuple[dict[str, str], set[str]]:
-    """Each exercise's chapter, and the code of every cell as it is handed out."""
+    """Each exercise's chapter, and the code of every exercise as it is handed out."""
     notebooks = {path.stem: read_notebook(path) for path in chapters_of(shipped_workbook())}
     chapter_of = {name: stem for stem, one in notebooks.items() for name in verdicts_of(one)}
-    return chapter_of, {""}.union(*map(_code, notebooks.values()))
+    return chapter_of, set[str]().union(*map(_code, notebooks.values()))
 
 
 def find_chapters(folder: Path) -> tuple[list[Path], list[str], list[str]]:
     """The notebooks to run, the exercises of those chapters, and notes on unreadable ones.
 
-    A chapter is known by its exercises, whatever its file is called. One whose code is as it was
-    handed out has no answers, and is not worth the time.
+    A chapter is known by its exercises, whatever its file is called. One whose exercises are as
+    they were handed out has no answers, and is not worth the time.
     """
     to_run, chapters, notes = [], set(), []
     for path in (file for file in own_files(folder) if file.suffix.lower() == ".ipynb"):
@@ -37,7 +38,7 @@ def find_chapters(folder: Path) -> tuple[list[Path], list[str], list[str]]:
         except (HogfaceError, AttributeError, TypeError, KeyError):
             notes.append(f"{path.name} is not a readable notebook.")
             continue
-        if not names or any("course.Project(" in cell for cell in code):
+        if not names or any("course.Project(" in cell.source for cell in code_cells(notebook)):
             continue
         chapter_of, handed_out = _workbook()
         if (own := {chapter_of[n] for n in names if n in chapter_of}) and not code <= handed_out:

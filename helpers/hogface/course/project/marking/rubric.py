@@ -77,6 +77,8 @@ def read_rubric(path: Path) -> Rubric:
 
 
 def _rubric(tables: dict[str, Any]) -> Rubric:
+    if not tables:
+        raise ValueError("it is empty, so nothing would earn a point")
     for name, table in tables.items():
         if name not in _KEYS or not isinstance(table, dict):
             raise ValueError(f"{name!r} is not one of the sections: {', '.join(_KEYS)}")

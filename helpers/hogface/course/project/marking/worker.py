@@ -55,7 +55,7 @@ def run_detector(job: dict[str, Any], desk: Path, report: Report) -> None:
         try:
             model = attempt.model
         except StudentError as error:
-            report(note=f"The AP is without mining, because {error}")
+            report(note=f"The detector runs without mining, because {error}")
         failures = []
         for number, picture in enumerate(read_pictures(exam, count)):
             report(doing=f"on picture {number + 1} of {count}")
