@@ -68,6 +68,7 @@ def detect(image, model):
     Returns boxes (n, 4) and scores (n,), as arrays or lists. n may be 0.
     A box is x0, y0, x1, y1 in the pixels of `image`: it covers image[y0:y1, x0:x1].
     The higher the score, the surer you are. Scores are compared between pictures.
+    Only a picture's 2,000 strongest boxes count.
     """
     random = np.random.default_rng(image.shape)
     corners = random.random((10, 2)) * image.shape[::-1]

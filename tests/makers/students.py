@@ -28,6 +28,9 @@ SLIPS = {
         ["hf.hog(patch, CELL_SIZE).ravel()", "np.random.rand(1116)"],
     ),
     "not flattened": ("features", "ravel", ["CELL_SIZE).ravel()", "CELL_SIZE)"]),
+    "not called": ("features", "() of a call", ["CELL_SIZE).ravel()", "CELL_SIZE).ravel"]),
+    "upside down": ("features", "Upside-down", ["faces[:, :, ::-1]", "faces[:, ::-1]"]),
+    "an empty square": ("negatives", "y comes before x", ["image[y : y", "image[height + y : y"]),
     "no return": ("features", "`return` missing", ["return describe([*faces", "describe([*faces"]),
     "one negative a picture": ("negatives", "too few", ["size=NEGATIVES", "size=len(images)"]),
     "the same window": (

@@ -28,7 +28,7 @@ def lab(
         ),
     ] = None,
 ) -> None:
-    """Open the workbook in JupyterLab.
+    """Open the workbook in JupyterLab, or in a project's folder the project.
 
     Outside a checkout, first copy the notebooks here, overwriting nothing. Other options,
     such as --no-browser and --port, go to JupyterLab.

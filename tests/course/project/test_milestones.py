@@ -52,3 +52,10 @@ def test_functions_imported_over_the_starters_count(project_of, tmp_path):
 def test_a_broken_contract_is_explained(returned, words, project_of):
     project = project_of(f"{REFERENCE}\ndef detect(image, model):\n    return {returned}\n")
     assert words in check_milestone("one scale", project.attempt).message
+
+
+@pytest.mark.parametrize("design", ["reference", "cell 4", "IoU 0.5 alone"])
+def test_suppression_that_keeps_the_weakest_box_is_named(design, project_of):
+    source = edited("np.argsort(-scores), []", "np.argsort(scores), []", source=DESIGNS[design])
+    status, message = check_milestone("suppression", project_of(source).attempt)
+    assert status == "wrong" and "smallest first" in message, message

@@ -47,6 +47,12 @@ def test_a_setting_reaches_what_is_derived_from_it(project_of):
         project.table(CELL=[4])
 
 
+def test_a_table_says_when_a_setting_is_not_followed(project_of, capsys):
+    project_of(edited("columns * CELL_SIZE", "columns * 6")).table(CELL_SIZE=[6, 9], MINING=False)
+    said = capsys.readouterr().out
+    assert "'CELL_SIZE': 9" in said and "'CELL_SIZE': 6" not in said
+
+
 def test_changing_the_pixels_in_place_harms_nothing(project_of):
     before = hf.load_faces().copy()
     source = edited("    return describe([*faces", "    faces //= 2\n    return describe([*faces")

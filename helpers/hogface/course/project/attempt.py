@@ -136,6 +136,10 @@ def _numbers(what: str, given: Any) -> Floats:
     except (ValueError, TypeError):
         raise StudentError(f"{what} must be an array, but its rows differ in length.") from None
     if array.dtype.kind not in "biuf":
+        if array.ndim and array.size:
+            first = array.flat[0]
+            hint = " Is the () of a call, such as .ravel(), missing?" if callable(first) else ""
+            raise StudentError(f"{what} must hold numbers, not a {type(first).__name__}.{hint}")
         raise StudentError(f"{what} must be an array of numbers, not {_kind(given)}.")
     if not np.isfinite(array).all():
         raise StudentError(f"{what} must hold no NaN or infinity. Was something divided by 0?")

@@ -26,6 +26,12 @@ def features(attempt: Attempt) -> str:
     common = {row.tobytes() for row in groups[0]} & {row.tobytes() for row in groups[1]}
     groups = [group[[row.tobytes() not in common for row in group]] for group in groups]
     expect(all(map(len, groups)), "The features are the same whatever the patches show.")
+    flipped = {row.tobytes() for row in attempt.describe(faces[::2, ::-1])}
+    expect(
+        np.mean([row.tobytes() in flipped for row in groups[0]]) < 0.5,
+        "Upside-down faces give the same rows as upright ones. In a stack of faces axis 1 is y, "
+        "so the mirror images are faces[:, :, ::-1], and not faces[:, ::-1].",
+    )
     score = _likeness(groups[0], groups[1])
     expect(
         separation(score(groups[2]), score(groups[3])) > 0.7,

@@ -252,4 +252,20 @@ def suppression(attempt: Attempt) -> str:
             else "The earlier milestones come first: these faces are not found singly either."
         ),
     )
+    expect(
+        not _keeps_the_weakest(attempt, found, winners, scene.boxes),
+        "The boxes that are left on the faces are weak and badly placed. Is the weakest box kept, "
+        "and not the strongest? np.argsort puts the smallest first, so sort by -scores.",
+    )
     return "Each face keeps one box, and its neighbours keep theirs."
+
+
+def _keeps_the_weakest(
+    attempt: Attempt, found: Detections, winners: list[int], faces: Boxes
+) -> bool:
+    """A training face is a picture of one window, which no other box can suppress."""
+    scores = [attempt.detect(face, attempt.first_model).scores[:1] for face in _faces(attempt)]
+    if not len(alone := np.concatenate(scores)):
+        return False
+    weak = np.median(found.scores[winners]) < (np.median(alone) + found.scores[-1]) / 2
+    return bool(weak and np.median(iou(found.boxes[winners], faces).max(axis=1)) < 0.6)

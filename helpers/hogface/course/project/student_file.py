@@ -91,6 +91,8 @@ class StudentFile:
             lines = [*traceback.format_list(own[-6:]), *traceback.format_exception_only(error)]
             if isinstance(error, EOFError):
                 lines.append("Nobody is there to answer input().")
+            if "!ssize.empty()" in str(error):
+                lines.append("The picture is empty. Does a slice lie outside it? y comes before x.")
             text = "".join(lines).replace(str(folder / "_")[:-1], "").rstrip()
             raise StudentError(f"{doing} stopped with an error:\n{text}") from error
 

@@ -11,22 +11,23 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from IPython import get_ipython
 from IPython.display import display
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from ..._support.errors import HogfaceError
 from ..._support.progress import progress
-from ...detection.evaluation import WRONG, Evaluation, evaluate
+from ...detection.evaluation import WRONG, Evaluation, Verdict, evaluate
 from ...formats.scenes import Scene
 from ...showing.plots.judging import close_ups
 from ...showing.plots.style import draw_picture, frame, label
 from ...showing.plots.weights import draw_glyphs, edge_strengths
-from ...vision.boxes import Detections
+from ...vision.boxes import Detections, iou
 from ...vision.hog import VARIANTS, Hog
 from ...vision.images import as_grey
 from ..datasets.loading import load_faces, load_scenes
-from ..findings import COLOURS, table
+from ..findings import COLOURS, note, table
 from .attempt import Attempt
 from .milestones import MILESTONES, Outcome, check_milestone
 from .models import template_in
@@ -83,7 +84,10 @@ class Project:
             style = f"border-left: 4px solid {COLOURS[_TONES[status]]}; padding: 0.2em 0.7em"
             style += "; white-space: pre-wrap" + "; font-family: monospace" * ("\n" in text)
             shown = f'<div style="{style}">{html.escape(text)}</div>'
-            display({"text/html": shown, "text/plain": text}, raw=True)
+            if get_ipython():
+                display({"text/html": shown, "text/plain": text}, raw=True)
+            else:
+                print(text)
 
     def detect(self, picture: Scene | ArrayLike) -> Detections:
         """What your detector finds in a picture, strongest first."""
@@ -110,13 +114,21 @@ class Project:
         rows = []
         for values in itertools.product(*lists):
             settings, start = dict(zip(choices, values, strict=True)), time.perf_counter()
-            result = self.but(**settings).measure(on)
+            variant = self.but(**settings)
+            result = variant.measure(on)
             figures = {
                 "AP": result.ap,
                 "recall at 10 false positives": result.recall_at(10),
                 "seconds": time.perf_counter() - start,
             }
             rows.append(settings | {name: round(value, 1) for name, value in figures.items()})
+            status, message = check_milestone("one scale", variant.attempt)
+            if status == "wrong":
+                note(
+                    f"With {settings} the check of one scale fails. Does your code have a number "
+                    f"where it should have the setting's name? {message}",
+                    "bad",
+                )
         return table(rows)
 
     def template(self, weights: ArrayLike | None = None) -> Figure:
@@ -132,12 +144,14 @@ class Project:
     def false_positives(self, count: int = 16) -> Figure:
         """The wrong boxes that score highest on the test scenes."""
         result, scenes = self.measure(), load_scenes("test")
-        errors = [
-            (scenes[result.picture[i]].image, result.boxes[i], f"score {result.scores[i]:.2f}")
-            for i in np.flatnonzero(np.isin(result.verdicts, WRONG))
-            if (result.boxes[i, 2:] > result.boxes[i, :2]).all()
-        ]
-        return close_ups(errors[:count], "false positive", "Your strongest false positives")
+        proper = (result.boxes[:, 2:] > result.boxes[:, :2]).all(axis=1)
+        errors = []
+        for i in np.flatnonzero(np.isin(result.verdicts, WRONG) & proper)[:count]:
+            scene, box = scenes[result.picture[i]], result.boxes[i]
+            kind = "misplaced" if iou(box, scene.boxes).max(initial=0) > 0.05 else "no label"
+            kind = "repeat" if result.verdicts[i] == Verdict.DUPLICATE else kind
+            errors.append((scene.image, box, f"{result.scores[i]:.1f}, {kind}"))
+        return close_ups(errors, "false positive", "Your strongest false positives")
 
     def misses(self, count: int = 16) -> Figure:
         """The test faces that were not found, or that score lowest, from different pictures."""
@@ -146,8 +160,8 @@ class Project:
         worst: dict[str, tuple[Any, Any, str]] = {}
         for index in np.argsort(scores, kind="stable"):
             (scene, box), score = faces[index], scores[index]
-            verdict = f"score {score:.2f}" if np.isfinite(score) else "missed"
-            worst.setdefault(scene.name, (scene.image, box, f"{verdict}\n{box[2] - box[0]:.0f} px"))
+            verdict = f"{score:.1f}" if np.isfinite(score) else "missed"
+            worst.setdefault(scene.name, (scene.image, box, f"{verdict}, {box[2] - box[0]:.0f} px"))
         return close_ups([*worst.values()][:count], "miss", "The faces that you find hardest")
 
     def confident(self, picture: Scene | ArrayLike, false_positives: int = 30) -> Detections:
