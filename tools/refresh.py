@@ -24,6 +24,7 @@ from hogface.course.book.chapters import (
     write_notebook,
 )
 from hogface.course.book.execution import Run, run_chapter
+from hogface.course.book.jobs import side_by_side
 from hogface.course.book.stamps import stamp
 from hogface.course.book.verdicts import UNANSWERED
 from hogface.course.datasets.catalogue import require
@@ -35,29 +36,34 @@ METADATA = {
 }
 
 
-def refresh(chapters: Annotated[list[str] | None, typer.Argument()] = None) -> None:
+def refresh(
+    chapters: Annotated[list[str] | None, typer.Argument()] = None,
+    jobs: Annotated[
+        int, typer.Option(min=1, help="Chapters at once. More inflate the seconds and the memory.")
+    ] = 1,
+) -> None:
     """Refresh the stored outputs of the given chapters, or of all."""
     require("course")
     os.environ["HOGFACE_STRICT"] = "1"
-    stale = []
-    for chapter in chapters_of(local_workbook() or shipped_workbook(), chapters or ()):
-        before = chapter.read_bytes()
-        run, peak = run_measured(chapter)
-        print(f"{chapter.stem:<22} {run}, peak memory {peak / 1e9:.2f} GB", flush=True)
-        if chapter.read_bytes() != before:
-            stale.append(f"{chapter.stem} (edited while it ran)")
-        elif run.problem or run.passed_over:
-            stale.append(chapter.stem)
-        elif answered := [name for name, one in run.verdicts.items() if one != UNANSWERED]:
-            stale.append(f"{chapter.stem} (not blank: {', '.join(answered)})")
-        else:
-            write_notebook(for_storage(run.notebook), chapter)
+    stale, paths = [], chapters_of(local_workbook() or shipped_workbook(), chapters or ())
+    with side_by_side(run_measured, paths, jobs) as run_of:
+        for chapter in paths:
+            before, run, peak = run_of(chapter)
+            print(f"{chapter.stem:<22} {run}, peak memory {peak / 1e9:.2f} GB", flush=True)
+            if chapter.read_bytes() != before:
+                stale.append(f"{chapter.stem} (edited while it ran)")
+            elif run.problem or run.passed_over:
+                stale.append(chapter.stem)
+            elif answered := [name for name, one in run.verdicts.items() if one != UNANSWERED]:
+                stale.append(f"{chapter.stem} (not blank: {', '.join(answered)})")
+            else:
+                write_notebook(for_storage(run.notebook), chapter)
     if stale:
         raise HogfaceError(f"not refreshed: {', '.join(stale)}")
 
 
-def run_measured(chapter: Path) -> tuple[Run, int]:
-    """The run, and the most bytes that its processes held, sampled ten times a second."""
+def run_measured(chapter: Path, stop: threading.Event) -> tuple[bytes, Run, int]:
+    """The file as it was, its run, and the most bytes that all kernels held meanwhile."""
     samples, finished = [0], threading.Event()
 
     def sample() -> None:
@@ -68,7 +74,7 @@ def run_measured(chapter: Path) -> tuple[Run, int]:
 
     threading.Thread(target=sample).start()
     try:
-        return run_chapter(chapter), max(samples)
+        return chapter.read_bytes(), run_chapter(chapter, stop), max(samples)
     finally:
         finished.set()
 

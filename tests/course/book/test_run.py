@@ -2,10 +2,13 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import sys
+from types import SimpleNamespace
 
+import psutil
 import pytest
 from nbformat.v4 import new_code_cell as code
 from nbformat.v4 import new_markdown_cell as markdown
@@ -21,6 +24,7 @@ from workbooks import (
 )
 
 from hogface import HogfaceError
+from hogface.course.book import jobs
 from hogface.course.book.book import Book
 from hogface.course.book.chapters import chapters_of, read_notebook, write_notebook
 from hogface.course.book.execution import run_chapter
@@ -38,6 +42,13 @@ PROSE = r"""# 0. Start
 
 $$\begin{aligned} x &= \frac{1}{2} \\ y &= 2 \end{aligned}$$
 """
+
+
+def meeting(mine, other):
+    """Code that writes its process's id to one file, and fails unless the other one appears."""
+    return f"""import os, pathlib, time
+pathlib.Path("{mine}").write_text(str(os.getpid()))
+assert any(time.sleep(0.1) or os.path.exists("{other}") for _ in range(3000))"""
 
 
 def contents(folder):
@@ -147,13 +158,46 @@ def test_mistake_is_one_line(workbook, arguments, settings, message):
 @pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
 def test_ctrl_c_stops_the_whole_run_quietly(tmp_path):
     interrupt = f"import os, time; os.kill(os.getppid(), {signal.SIGINT:d}); time.sleep(600)"
-    make_workbook(tmp_path, _00_start_here=[code(interrupt)], _01_next=[code("1")])
+    make_workbook(
+        tmp_path,
+        _00_start_here=[code(meeting("first", "second")), code(interrupt)],
+        _01_next=[code(meeting("second", "first")), code("time.sleep(600)")],
+        _02_last=[code("open('last', 'w')")],
+    )
     # A background job ignores Ctrl-C, and so would its children.
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    result = hogface("run", folder=tmp_path)
+    result = hogface("run", "--jobs", "2", folder=tmp_path)
     signal.signal(signal.SIGINT, before)
     assert result.returncode == 130
     assert "Traceback" not in result.stderr and "01_next" not in result.stderr
+    for name in "first", "second":
+        assert not psutil.pid_exists(int((tmp_path / "notebooks" / name).read_text()))
+    assert not (tmp_path / "notebooks/last").exists()
+
+
+def test_chapters_run_at_once_and_are_reported_in_order(tmp_path):
+    make_workbook(
+        tmp_path,
+        _00_start_here=[code(meeting("first", "third"))],
+        _01_quick=[code("1")],
+        _02_last=[code(meeting("third", "first"))],
+    )
+    result = hogface("run", "--jobs", "2", folder=tmp_path)
+    assert re.findall(r"^(\d+)\w+ +ran in", result.stderr, re.MULTILINE) == ["00", "01", "02"]
+
+
+@pytest.mark.parametrize(
+    ("cores", "free", "limit", "expected"),
+    [(2, 6e9, "max", 2), (1, 6e9, "max", 1), (8, 3e9, "max", 1), (8, 6e10, "4000000000", 1)],
+)
+def test_two_chapters_need_the_cores_and_the_memory(
+    cores, free, limit, expected, tmp_path, monkeypatch
+):
+    (tmp_path / "limit").write_text(f"{limit}\n")
+    monkeypatch.setattr(jobs, "LIMITS", [tmp_path / "absent", tmp_path / "limit"])
+    monkeypatch.setattr(jobs, "thread_count", lambda: cores)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=free))
+    assert jobs.default_jobs() == expected
 
 
 def test_book_overwrites_no_foreign_page(workbook, tmp_path):

@@ -6,6 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
@@ -69,11 +70,12 @@ def make_settings_absolute() -> None:
             os.environ[name] = str(user_path(setting).resolve())
 
 
-def run_chapter(chapter: Path, cell_seconds: int | None = None) -> Run:
+def run_chapter(chapter: Path, stop: Event | None = None, cell_seconds: int | None = None) -> Run:
     """Execute a notebook with this interpreter, in its own folder. Its file is left alone.
 
     An error in an exercise costs that exercise alone. After any other, only the exercises are
     still tried. A cell that takes over `cell_seconds` is interrupted, which is an error.
+    Another thread can kill the kernel by setting `stop`.
     """
     make_settings_absolute()
     notebook = read_notebook(chapter)
@@ -96,7 +98,7 @@ def run_chapter(chapter: Path, cell_seconds: int | None = None) -> Run:
     manager.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
     start = time.perf_counter()
     try:
-        _execute(client)
+        _execute(client, stop or Event())
     except DeadKernelError:
         died = f"{client.place}: the kernel died, perhaps for lack of memory"
         client.problem = client.problem or died
@@ -134,19 +136,21 @@ class _Client(NotebookClient):
             self.problem = f"{self.place}: {kind}: {message}"
 
 
-def _execute(client: NotebookClient) -> None:
+def _execute(client: NotebookClient, stop: Event) -> None:
     """Execute in a second thread: on the main one nbclient takes Ctrl-C for a dead kernel."""
+    # Without this, older kernels print their debugger's warning of frozen modules.
+    settings = os.environ | {"PYDEVD_DISABLE_FILE_VALIDATION": "1"}
 
     def execute() -> None:
         # ZeroMQ warns of the loop that Windows has by default.
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-            runner.run(client.async_execute())
+            runner.run(client.async_execute(env=settings))
 
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(execute)
         try:
-            while wait([running], timeout=0.1).not_done:  # Windows interrupts no endless wait
-                pass
+            while wait([running], timeout=0.1).not_done and not stop.is_set():
+                pass  # Windows interrupts no endless wait
         finally:
             while wait([running], timeout=0.1).not_done:
                 provisioner = getattr(client.km, "provisioner", None)

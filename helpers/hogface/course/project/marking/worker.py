@@ -91,7 +91,7 @@ def run_chapters(job: dict[str, Any], desk: Path, report: Report) -> None:
     os.environ["HOGFACE_DATA"] = job["data"]
     for chapter in map(Path, job["chapters"]):
         report(doing=f"running {chapter.name}")
-        run = run_chapter(chapter, job["cell_seconds"])
+        run = run_chapter(chapter, cell_seconds=job["cell_seconds"])
         report(verdicts=run.verdicts)
         if run.problem:
             report(note=f"{chapter.name}: {run}")
