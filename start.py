@@ -49,7 +49,9 @@ def main() -> int:
         sys.exit(__doc__)
     install()
     if sys.argv[1] == "test":
-        return hand_over("pytest", *sys.argv[2:], folder=ROOT)
+        # Two files at once. A notebook's cells share a kernel, so no file is split.
+        workers = "--numprocesses=logical", "--maxprocesses=2", "--dist=loadfile"
+        return hand_over("pytest", *workers, *sys.argv[2:], folder=ROOT)
     return hand_over("hogface", *sys.argv[1:], folder=Path.cwd())
 
 
