@@ -1,5 +1,6 @@
 import re
 import zipfile
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -51,6 +52,21 @@ def test_a_table_says_when_a_setting_is_not_followed(project_of, capsys):
     project_of(edited("columns * CELL_SIZE", "columns * 6")).table(CELL_SIZE=[6, 9], MINING=False)
     said = capsys.readouterr().out
     assert "'CELL_SIZE': 9" in said and "'CELL_SIZE': 6" not in said
+
+
+@pytest.mark.parametrize(
+    ("source", "ap", "low"),
+    [(REFERENCE, 60, True), (REFERENCE, 80, False), (STARTER, 0, False)],
+    ids=["low", "near enough", "not started"],
+)
+def test_measure_says_when_the_ap_is_low_for_the_milestone(
+    source, ap, low, project_of, monkeypatch, capsys
+):
+    project = project_of(source)
+    monkeypatch.setattr(project, "_measure", lambda on: SimpleNamespace(ap=ap))
+    monkeypatch.setattr("hogface.course.project.workbench.using_practice", lambda: False)
+    project.measure()
+    assert ("expect 83 or more" in capsys.readouterr().out) == low
 
 
 def test_changing_the_pixels_in_place_harms_nothing(project_of):

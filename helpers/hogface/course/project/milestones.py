@@ -22,6 +22,9 @@ MILESTONES: dict[str, tuple[Callable[[Attempt], str], tuple[str, ...]]] = {
     "hard negatives": (example_checks.hard_negatives, (*FUNCTIONS[:3], "hard_negatives")),
 }
 
+#: The least AP on the test scenes that the notebook expects after these milestones.
+LEAST_AP = {"one scale": 25, "many scales": 35, "suppression": 83}
+
 
 class Outcome(NamedTuple):
     """A `status` of ``"right"``, ``"wrong"`` or ``"unanswered"``, and a `message` to read."""
@@ -45,3 +48,18 @@ def check_milestone(name: str, attempt: Attempt) -> Outcome:
         return Outcome("wrong", f"✗ Not yet. {error}")
     except Exception as error:  # a model can be any object, and must not stop the other checks
         return Outcome("wrong", f"✗ The check could not be made: {type(error).__name__}: {error}")
+
+
+def shortfall(ap: float, attempt: Attempt) -> str | None:
+    """Advice, if `ap` is over 5 points under what a milestone that is passed should give."""
+    for name, least in LEAST_AP.items():
+        if ap < least - 5:
+            if check_milestone(name, attempt).status != "right":
+                return None  # the detector has not come so far, and its check says why
+            return (
+                f'An AP of {ap:.1f} is low: after "{name}" expect {least} or more. Run '
+                "`project.check()`, since a change can break an earlier milestone. If few faces "
+                "are found, lower THRESHOLD or make SCALE_STEP finer. If most are, the ranking is "
+                "at fault: see `project.false_positives()` and `project.template()`."
+            )
+    return None

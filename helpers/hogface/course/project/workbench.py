@@ -16,6 +16,7 @@ from IPython.display import display
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from ..._support.commands import command
 from ..._support.errors import HogfaceError
 from ..._support.progress import progress
 from ...detection.evaluation import WRONG, Evaluation, Verdict, evaluate
@@ -26,10 +27,10 @@ from ...showing.plots.weights import draw_glyphs, edge_strengths
 from ...vision.boxes import Detections, iou
 from ...vision.hog import VARIANTS, Hog
 from ...vision.images import as_grey
-from ..datasets.loading import load_faces, load_scenes
+from ..datasets.loading import load_faces, load_scenes, using_practice
 from ..findings import COLOURS, note, table
 from .attempt import Attempt
-from .milestones import MILESTONES, Outcome, check_milestone
+from .milestones import MILESTONES, Outcome, check_milestone, shortfall
 from .models import template_in
 from .student_file import FILE_NAME, StudentError, StudentFile
 
@@ -45,7 +46,7 @@ class Project:
     def __init__(self, file: str | Path = FILE_NAME, **settings: Any) -> None:
         self.file, self.settings = Path(file).absolute(), settings
         if not self.file.is_file():
-            raise HogfaceError(f"there is no {self.file}: `hogface project DIR` writes one")
+            raise HogfaceError(f"there is no {self.file}: {command('project DIR')} writes one")
         self._sources: list[bytes] = []
         self._scores: dict[str, Evaluation] = {}
 
@@ -96,6 +97,13 @@ class Project:
 
     def measure(self, on: str = "test") -> Evaluation:
         """Train, scan the ``"test"`` or the ``"validation"`` scenes, and score the boxes."""
+        result = self._measure(on)
+        usual = on == "test" and not self.settings and not using_practice()
+        if usual and (advice := shortfall(result.ap, self.attempt)):
+            note(advice, "bad")
+        return result
+
+    def _measure(self, on: str = "test") -> Evaluation:
         attempt, scenes = self.attempt, load_scenes(on)
         if on not in self._scores:
             model = attempt.model
@@ -115,7 +123,7 @@ class Project:
         for values in itertools.product(*lists):
             settings, start = dict(zip(choices, values, strict=True)), time.perf_counter()
             variant = self.but(**settings)
-            result = variant.measure(on)
+            result = variant._measure(on)
             figures = {
                 "AP": result.ap,
                 "recall at 10 false positives": result.recall_at(10),
@@ -143,7 +151,7 @@ class Project:
 
     def false_positives(self, count: int = 16) -> Figure:
         """The wrong boxes that score highest on the test scenes."""
-        result, scenes = self.measure(), load_scenes("test")
+        result, scenes = self._measure(), load_scenes("test")
         proper = (result.boxes[:, 2:] > result.boxes[:, :2]).all(axis=1)
         errors = []
         for i in np.flatnonzero(np.isin(result.verdicts, WRONG) & proper)[:count]:
@@ -155,7 +163,7 @@ class Project:
 
     def misses(self, count: int = 16) -> Figure:
         """The test faces that were not found, or that score lowest, from different pictures."""
-        scores, scenes = self.measure().object_scores(), load_scenes("test")
+        scores, scenes = self._measure().object_scores(), load_scenes("test")
         faces = [(scene, box) for scene in scenes for box in scene.boxes]
         worst: dict[str, tuple[Any, Any, str]] = {}
         for index in np.argsort(scores, kind="stable"):
@@ -166,7 +174,7 @@ class Project:
 
     def confident(self, picture: Scene | ArrayLike, false_positives: int = 30) -> Detections:
         """The detections above the score at which the test scenes get so many false positives."""
-        result, found = self.measure(), self.detect(picture)
+        result, found = self._measure(), self.detect(picture)
         wrong = result.scores[np.isin(result.verdicts, WRONG)]
         return found.above(wrong[false_positives]) if len(wrong) > false_positives else found
 

@@ -64,7 +64,8 @@ def overlays(
         one.autoscale(False)
         shown |= (groups := _by_kind(picture, found))
         for kind, boxes in groups.items():
-            draw_boxes(one, boxes, *KINDS[kind], width=2.2 if len(found) <= 4 * FEW else 0.9)
+            crowd = len(boxes if kind == "miss" else found)  # a miss must show among many boxes
+            draw_boxes(one, boxes, *KINDS[kind], width=2.2 if crowd <= 4 * FEW else 0.9)
         if scores and len(found) <= FEW:
             _write_scores(one, found, image.shape[0])
     if "hit" in shown:
@@ -76,7 +77,8 @@ def overlays(
 def draw_boxes(axes: Axes, boxes: Boxes, colour: Any, dashes: str = "-", width: float = 2) -> None:
     """Outline the boxes. A dark edge keeps a thick line visible on any background."""
     corners = list(boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]])
-    edge = [withStroke(linewidth=width + 1.5, foreground="black")] if width > 1 else []
+    solid = {"dash_offset": 0, "dash_list": None}  # under the gaps of a dotted line too
+    edge = [withStroke(linewidth=width + 1.5, foreground="black", dashes=solid)] * (width > 1)
     outlines = PolyCollection(corners, facecolors="none", edgecolors=colour, linewidths=width)
     outlines.set(linestyle=dashes, path_effects=edge)
     axes.add_collection(outlines)

@@ -58,5 +58,5 @@ def close_ups(
         axes[0].set_title("there are none", fontsize=10)
     for one, (image, box, caption) in zip(axes, errors, strict=False):
         draw_picture(one, crop(image, resized(box, 2), CLOSE_UP)[0], caption)
-        draw_boxes(one, resized([0, 0, CLOSE_UP, CLOSE_UP], 0.5), *KINDS[kind], width=1.5)
+        draw_boxes(one, resized([0, 0, CLOSE_UP, CLOSE_UP], 0.5), *KINDS[kind], width=2)
     return figure
