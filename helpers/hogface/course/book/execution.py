@@ -78,6 +78,8 @@ def run_chapter(chapter: Path, stop: Event | None = None, cell_seconds: int | No
     Another thread can kill the kernel by setting `stop`.
     """
     make_settings_absolute()
+    # An old ipykernel's debugger would warn of frozen modules, here and again in the kernel.
+    os.environ.setdefault("PYDEVD_DISABLE_FILE_VALIDATION", "1")
     notebook = read_notebook(chapter)
     clear_outputs(notebook)
     client = _Client(
@@ -138,13 +140,11 @@ class _Client(NotebookClient):
 
 def _execute(client: NotebookClient, stop: Event) -> None:
     """Execute in a second thread: on the main one nbclient takes Ctrl-C for a dead kernel."""
-    # Without this, older kernels print their debugger's warning of frozen modules.
-    settings = os.environ | {"PYDEVD_DISABLE_FILE_VALIDATION": "1"}
 
     def execute() -> None:
         # ZeroMQ warns of the loop that Windows has by default.
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-            runner.run(client.async_execute(env=settings))
+            runner.run(client.async_execute())
 
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(execute)
