@@ -100,7 +100,10 @@ class Project:
         result = self._measure(on)
         usual = on == "test" and not self.settings and not using_practice()
         if usual and (advice := shortfall(result.ap, self.attempt)):
-            note(advice, "bad")
+            if get_ipython():
+                note(advice, "bad")
+            else:
+                print(advice)
         return result
 
     def _measure(self, on: str = "test") -> Evaluation:
