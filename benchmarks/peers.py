@@ -4,19 +4,38 @@ They frame the face more tightly than the labels do, so their boxes are enlarged
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from hogface import Detections
+from hogface import Detections, Detector
 from hogface._support.arrays import Pixels
 from hogface.vision.boxes import as_boxes, boxes_around, centres, resized, sizes
 
 Finder = Callable[[Pixels], Detections]
 
-DLIB = "dlib HoG, at 3×"
+DLIB, YUNET = "dlib HoG, at 3×", "YuNet"
+
+#: The score threshold of OpenCV's own sample and of the OpenCV Zoo's demo.
+YUNET_THRESHOLD = 0.9
+
+
+@dataclass(frozen=True)
+class Peer:
+    """`find` lists weak boxes too, for a PR curve. A user would keep those over `threshold`."""
+
+    find: Finder
+    threshold: float
+
+    @staticmethod
+    def of(detector: Detector) -> "Peer":
+        """One of ours, with the settings of ``detect --all --threads 1``."""
+        find = partial(detector.detect, threshold=detector.floor, threads=1)
+        return Peer(find, detector.threshold)
 
 
 def dlib_hog(enlargement: float = 3) -> Finder:
@@ -46,7 +65,7 @@ def haar() -> Finder:
 
 
 def yunet(model: Path) -> Finder:
-    """OpenCV's small convolutional network, from the model file of the OpenCV Zoo."""
+    """OpenCV's small convolutional network, from its ONNX file."""
     network = cv2.FaceDetectorYN.create(str(model), "", (320, 320), 0.1)
 
     def find(image: Pixels) -> Detections:
@@ -65,19 +84,19 @@ def _heads(rectangles: np.ndarray, factor: float) -> np.ndarray:
     return boxes_around(centres(boxes), np.hstack([side, side]))
 
 
-def available(yunet_model: Path | None) -> tuple[dict[str, Finder], list[str]]:
+def available(yunet_model: Path | None) -> tuple[dict[str, Peer], list[str]]:
     """The peers that can run here, and a sentence about each one that cannot."""
     found, absent = {}, []
+    if yunet_model:
+        found[YUNET] = Peer(yunet(yunet_model), YUNET_THRESHOLD)
+    else:
+        absent.append("YuNet was not run: give its model file with --yunet.")
     if find_spec("dlib"):
-        found[DLIB] = dlib_hog()
+        found[DLIB] = Peer(dlib_hog(), 0)
     else:
         absent.append("dlib was not run: install the `bench` extra.")
     if hasattr(cv2, "CascadeClassifier"):
-        found["OpenCV Haar"] = haar()
+        found["OpenCV Haar"] = Peer(haar(), 3)
     else:
         absent.append("Haar was not run: it needs opencv-contrib-python-headless.")
-    if yunet_model:
-        found["YuNet"] = yunet(yunet_model)
-    else:
-        absent.append("YuNet was not run: give its model file with --yunet.")
     return found, absent

@@ -1,11 +1,11 @@
 """Accuracy and time of the shipped models and their peers, on one thread, in one run."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
-from peers import DLIB, Finder
+from peers import YUNET, Peer
 
 import hogface as hf
 from hogface import course
@@ -13,52 +13,63 @@ from hogface._support.progress import progress
 from hogface._support.threads import libraries_on_one_thread
 from hogface.showing.plots.style import BLUE, ORANGE, frame, label
 
-
-def finder(detector: hf.Detector) -> Finder:
-    """The detector with the settings of ``detect --all --threads 1``."""
-    return lambda image: detector.detect(image, detector.floor, threads=1)
+#: The detectors take turns on so many pictures, so that noise hits all alike.
+TURN = 10
 
 
-def race(finders: Mapping[str, Finder], validate: bool = True) -> pd.DataFrame:
-    """A row for each finder. They take turns on each picture, so that noise hits all alike."""
-    test = hf.load_scenes("test")
-    found: dict[str, list[hf.Detections]] = {name: [] for name in finders}
-    seconds, rows = dict.fromkeys(finders, 0.0), {}
+def race(peers: Mapping[str, Peer], sets: Mapping[str, Sequence[hf.Scene]]) -> pd.DataFrame:
+    """A row for each set and detector."""
+    rows = []
     with libraries_on_one_thread:
-        for find in finders.values():
-            find(course.photo().image)  # loads the kernels
-        for start in progress(range(0, len(test), 10), "Racing"):
-            for name, find in finders.items():
-                began = time.perf_counter()
-                found[name] += [find(scene.image) for scene in test[start : start + 10]]
-                seconds[name] += time.perf_counter() - began
-        for name, find in progress(finders.items(), "Scoring"):
-            result = hf.evaluate(found[name], test)
-            rows[name] = {
-                "CMU+MIT AP": round(result.ap, 1),
-                "recall at 10 FP": round(result.recall_at(10), 1),
-                "AP at IoU 0.5": round(hf.evaluate(found[name], test, 0.5).ap, 1),
-                "seconds": round(seconds[name], 2),
-            }
-            if DLIB in seconds:
-                rows[name]["× dlib's speed"] = round(seconds[DLIB] / seconds[name], 1)
-            if validate:
-                scenes = hf.load_scenes("validation")
-                there = [find(scene.image) for scene in scenes]
-                rows[name]["FDDB AP"] = round(hf.evaluate(there, scenes).ap, 1)
-                rows[name]["FDDB AP at IoU 0.5"] = round(hf.evaluate(there, scenes, 0.5).ap, 1)
-    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("detector").reset_index()
+        for peer in peers.values():
+            peer.find(course.photo().image)  # loads the kernels
+        for title, scenes in sets.items():
+            found, seconds = _timed(peers, scenes)
+            for name, peer in peers.items():
+                result = hf.evaluate(found[name], scenes)
+                kept = result.above(peer.threshold)
+                row = {
+                    "set": title,
+                    "detector": name,
+                    "AP": result.ap,
+                    "AP at IoU 0.5": hf.evaluate(found[name], scenes, 0.5).ap,
+                    "precision": 100 * kept.hits / max(kept.hits + kept.false_positives, 1),
+                    "recall": 100 * kept.hits / kept.objects,
+                    "ms a picture": 1000 * seconds[name] / len(scenes),
+                }
+                if YUNET in peers:
+                    row["× YuNet's speed"] = seconds[YUNET] / seconds[name]
+                rows.append(row)
+    table = pd.DataFrame(rows)
+    return table.round({column: 2 if "×" in column else 1 for column in table})
+
+
+def _timed(
+    peers: Mapping[str, Peer], scenes: Sequence[hf.Scene]
+) -> tuple[dict[str, list[hf.Detections]], dict[str, float]]:
+    found: dict[str, list[hf.Detections]] = {name: [] for name in peers}
+    seconds = dict.fromkeys(peers, 0.0)
+    for start in progress(range(0, len(scenes), TURN), "Racing"):
+        images = [scene.image for scene in scenes[start : start + TURN]]
+        for name, peer in peers.items():
+            began = time.perf_counter()
+            found[name] += map(peer.find, images)
+            seconds[name] += time.perf_counter() - began
+    return found, seconds
 
 
 def draw(table: pd.DataFrame, path: Path) -> None:
-    """AP against time, with our models as dots and the peers as squares."""
-    figure, (axes,) = frame("Accuracy against time on CMU+MIT")
-    for name, ap, seconds in table[["detector", "CMU+MIT AP", "seconds"]].to_numpy():
-        ours = name.startswith("hogface")
-        axes.plot(seconds, ap, "o" if ours else "s", color=BLUE if ours else ORANGE, markersize=8)
-        axes.annotate(name, (seconds, ap), (0, 7), textcoords="offset points", ha="center")
-    axes.set_xscale("log")
-    axes.set_xticks([0.5, 1, 2, 5, 10, 20], ["0.5", "1", "2", "5", "10", "20"])
-    axes.margins(0.15)
-    label(axes, "seconds for 130 pictures, on one thread", "AP (%)")
+    """AP against time on each set, with our models as dots and the peers as squares."""
+    sets = table.groupby("set", sort=False)
+    figure, panels = frame("Accuracy against time, on one thread", len(sets), 1, (3.7, 3.4))
+    for axes, (title, rows) in zip(panels, sets, strict=True):
+        for name, ap, ms in rows[["detector", "AP", "ms a picture"]].to_numpy():
+            ours, words = name.startswith("hogface"), name.removeprefix("hogface ").split(",")[0]
+            axes.plot(ms, ap, "o" if ours else "s", color=BLUE if ours else ORANGE, markersize=8)
+            place = (0, 7) if ours else (0, -14)
+            axes.annotate(words, (ms, ap), place, textcoords="offset points", ha="center")
+        axes.set(xscale="log", title=title)
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.margins(0.2)
+        label(axes, "ms a picture", "AP (%)")
     figure.savefig(path, dpi=110)

@@ -17,9 +17,11 @@ import cv2
 import numpy as np
 import pandas as pd
 import psutil
+from peers import YUNET, Peer
 
 import hogface as hf
 from hogface._support.progress import progress
+from hogface._support.threads import libraries_on_one_thread
 from hogface.course.datasets.catalogue import require
 
 
@@ -87,3 +89,26 @@ def workloads(models: list[str]) -> pd.DataFrame:
     table = pd.DataFrame(rows, columns=["model", "job", "1 thread (s)", "2 threads (s)", "peak MB"])
     table.insert(4, "speed-up", (table["1 thread (s)"] / table["2 threads (s)"]).round(2))
     return table.round(3).round({"peak MB": 0})
+
+
+def command(yunet: Peer) -> pd.DataFrame:
+    """``hogface detect`` on CMU+MIT five times over, less its start-up, beside YuNet in a loop.
+
+    Both decode the files, on one thread. They take turns, and each keeps its best time.
+    """
+    with tempfile.TemporaryDirectory() as scratch, libraries_on_one_thread:
+        for copy in range(5):
+            shutil.copytree(require("course") / "test_scenes/test_jpg", Path(scratch, str(copy)))
+        paths = sorted(Path(scratch).glob("*/*.jpg"))
+        smallest = min(paths, key=lambda path: path.stat().st_size)
+
+        def loop() -> None:
+            for path in paths:
+                yunet.find(cv2.imread(str(path), cv2.IMREAD_GRAYSCALE))
+
+        jobs = [partial(process, one, "--threads", 1) for one in (scratch, smallest)]
+        whole, start, theirs = np.min(
+            [[best_seconds(j, 1) for j in (*jobs, loop)] for _ in "123"], 0
+        )
+    table = pd.DataFrame({"job": ["hogface detect", YUNET], "seconds": [whole - start, theirs]})
+    return table.assign(**{"× YuNet's speed": theirs / table.seconds}).round(2)

@@ -8,14 +8,16 @@ import typer
 import hogface as hf
 from hogface.course.datasets.catalogue import SETS, require
 from hogface.course.experiments.shipped import train_shipped
+from hogface.detection.model_files import model_path
 
 
-def train_model(name: str, output: Path, seed: int = 0) -> None:
-    """Train `linear`, `default` or `accurate`. The shipped ones are in helpers/hogface/models/."""
+def train_model(name: str, wider: Path, output: Path, seed: int = 0) -> None:
+    """Train `linear`, `default` or `accurate`. WIDER is the folder of a copy of WIDER FACE."""
+    model_path(output)  # refuse now what could not be saved
     for data_set in SETS:
         require(data_set)
     began = time.perf_counter()
-    detector = train_shipped(name, seed)
+    detector = train_shipped(name, wider, seed)
     hf.save(detector, output)
     print(f"{detector}\n{detector.scores}\n{(time.perf_counter() - began) / 60:.1f} minutes")
 

@@ -12,7 +12,7 @@ from PIL import Image
 
 import hogface as hf
 from hogface import course
-from hogface.training import own_objects, preparing, stagewise
+from hogface.training import choosing, own_objects, preparing
 from hogface.training import rounds as training
 from hogface.vision.boxes import as_boxes, resized, share_inside
 
@@ -47,15 +47,15 @@ def scored(detector, scenes, iou=0.5):
 
 @pytest.fixture(autouse=True)
 def _few_examples(monkeypatch):
-    """A wedge is easy, so a tenth of the training will do."""
-    plan_for = own_objects.plan_for
+    """A wedge is easy, so a part of the training will do."""
+    plan_for, recipe_for = own_objects.plan_for, own_objects.recipe_for
 
     def smaller(*arguments):
-        plan = plan_for(*arguments)
-        recipe = plan.recipe.but(negatives=plan.recipe.negatives // 10)
-        return replace(plan, recipe=recipe, positives=plan.positives // 10)
+        recipe = recipe_for(*arguments)
+        return recipe.but(negatives=recipe.negatives // 3, augment=recipe.augment // 3)
 
-    monkeypatch.setattr(own_objects, "plan_for", smaller)
+    monkeypatch.setattr(own_objects, "recipe_for", smaller)
+    monkeypatch.setattr(own_objects, "plan_for", lambda *given: plan_for(*given).reduced(0.4))
 
 
 @pytest.fixture
@@ -161,7 +161,7 @@ def test_ignored_boxes_are_never_negatives(monkeypatch, ignored):
 
         monkeypatch.setattr(module, name, watched)
 
-    watch(stagewise, "negative_boxes", tuple)
+    watch(own_objects, "negative_boxes", tuple)
     watch(training, "hard_negatives", lambda mined: (mined.boxes, mined.picture))
     hf.train_detector([*SCENES, crowd])
     boxes, wedge = np.vstack(taken), scene(30).boxes
@@ -199,16 +199,10 @@ def test_an_odd_box_is_named_and_not_fatal(cli, box, says):
     assert preparing.survey(squares).scenes[2].ignored.tolist() == [box]
 
 
-def test_reshaping_keeps_centre_and_area():
-    assert np.allclose(preparing.reshaped(as_boxes([0, 0, 40, 40]), (64, 16)), [-20, 10, 60, 30])
-
-
 def test_large_photos_are_shrunk_and_the_model_works_at_full_size(monkeypatch):
     large = [scene(index, (480, 240), (900, 1200)) for index in range(6)]
-    seen, real = [], own_objects.train_cascade
-    monkeypatch.setattr(
-        own_objects, "train_cascade", lambda *given: seen.extend(given[2]) or real(*given)
-    )
+    seen, real = [], own_objects.objects_of
+    monkeypatch.setattr(own_objects, "objects_of", lambda given: seen.extend(given) or real(given))
     detector = hf.train_detector(large[:5]).detector
     assert max(one.image.size for one in seen) < large[0].image.size / 5
     assert scored(detector, large[5:]).above(detector.threshold).hits == 1
@@ -220,10 +214,8 @@ def test_small_objects_are_enlarged():
 
 
 def test_the_held_out_figures_come_from_pictures_that_were_not_trained_on(monkeypatch):
-    fits, real = [], own_objects.train_cascade
-    monkeypatch.setattr(
-        own_objects, "train_cascade", lambda *given: fits.append(given[2]) or real(*given)
-    )
+    fits, real = [], own_objects.objects_of
+    monkeypatch.setattr(own_objects, "objects_of", lambda given: fits.append(given) or real(given))
     blank = [hf.Scene(f"blank {index}", np.zeros((50, 70), np.uint8)) for index in range(5)]
     trained = hf.train_detector(SCENES + OTHERS + blank)
     first, last = ({one.name for one in scenes} for scenes in fits)
@@ -231,13 +223,31 @@ def test_the_held_out_figures_come_from_pictures_that_were_not_trained_on(monkey
     assert last - first == set(trained.held_out) and len(last) == 15
 
 
-@pytest.mark.parametrize("size", [(48, 24), (230, 18)])
+@pytest.mark.parametrize("size", [(48, 24), (230, 18), (14, 14)])
 def test_many_objects_bring_networks(monkeypatch, size):
-    assert not own_objects.plan_for((40, 40), 1, own_objects.ENOUGH_FOR_NETWORKS - 1).networks
-    monkeypatch.setattr(own_objects, "ENOUGH_FOR_NETWORKS", 5)
-    scenes = [scene(index, size, (80, size[0] + 60)) for index in range(10)]
-    hf.save(hf.train_detector(scenes[:5], mirror=False).detector, "m.npz")
-    assert hf.load("m.npz").stages and scored(hf.load("m.npz"), scenes[5:]).ap > 90
+    monkeypatch.setattr(own_objects, "TEMPLATE_UNDER", own_objects.NETWORKS_FROM)
+    scenes = [scene(index, size, (80, size[0] + 60)) for index in range(25)]
+    trained = hf.train_detector(scenes[:20], mirror=False)
+    hf.save(trained.detector, "m.npz")
+    model = hf.load("m.npz")
+    assert [*trained.tried] == ["one network", "two networks"] and model.network
+    assert bool(model.stages) == (trained.kept == "two networks")
+    assert scored(model, scenes[20:]).ap > 90
+
+
+def test_a_stage_is_kept_unless_it_does_worse_on_held_out_pictures():
+    def result(found):
+        return hf.evaluate(
+            [(one.boxes[: i < found], [1][: i < found]) for i, one in enumerate(SCENES)], SCENES
+        )
+
+    assert own_objects._best({"one": result(4), "two": result(3)}) == "one"
+    assert own_objects._best({"one": result(4), "two": result(5)}) == "two"
+
+
+def test_objects_at_any_angle_are_noticed():
+    upright, turned = (course.key_scenes(20, tilt=tilt) for tilt in (12, 180))
+    assert choosing.upright_share(turned) < choosing.UPRIGHT < choosing.upright_share(upright)
 
 
 def test_colour_arrays_lists_and_tiny_pictures():

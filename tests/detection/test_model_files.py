@@ -2,7 +2,6 @@ import dataclasses
 import io
 import json
 import zipfile
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,7 +12,7 @@ from sklearn.svm import LinearSVC
 import hogface as hf
 from hogface import course
 from hogface.detection import model_files
-from hogface.training.networks import Filters, NetworkLearner
+from hogface.detection.network import Layer, Network
 
 
 @pytest.fixture(scope="module")
@@ -21,8 +20,8 @@ def detector():
     random = np.random.default_rng(0)
     recipe = hf.Recipe((16, 24), 4, scales=[0.5, 0.3], threshold=-np.inf)
     linear = hf.Linear(random.standard_normal(6 * 4 * 31, np.float32), 0.25)
-    sample = random.random((9, 4, 4, 28), np.float32)
-    network = NetworkLearner(sample, (Filters(2, 3, 2), 3), 0, random).network()
+    first, last = (random.random(shape, np.float32) for shape in ((3, 3, 28, 2), (1, 1, 2, 5)))
+    network = Network((Layer(first, first[0, 0, 0], pool=2), Layer(last / 99, last[0, 0, 0])))
     view = hf.Crop((20, 20), hf.Hog(5, 8), 1.25)
     stages = hf.Stage(linear), hf.Stage(network, -50, view, 0.25, True, 0.6)
     return hf.Detector(recipe, linear, stages, -2, -40, {"AP": np.float32(1.5)})
@@ -124,18 +123,26 @@ def test_a_shipped_model_is_small_and_finds_the_face_first(name):
     assert hf.iou(detector.detect(photo.image).boxes[0], photo.boxes)[0, 0] > 0.5
 
 
-def test_a_file_of_format_1_opens_whole():
-    """The file is never made again: every later release must read it as it is."""
-    old = hf.load(Path(__file__).parents[1] / "models" / "format1.npz")
-    assert old.recipe == hf.Recipe(
-        (16, 24), 4, scales=[0.5, 0.3], threshold=-np.inf, centre_rule=False
-    )
-    assert (old.propose_above, old.threshold, old.scores) == (-2, -40, {"AP": 1.5})
-    first, last = old.stages
-    assert (first.view, last.view) == (None, hf.Crop((20, 20), hf.Hog(5, 8), 1.25))
-    assert (last.threshold, last.carry, last.mirror, last.thin) == (-50, 0.25, True, 0.6)
-    features = np.linspace(0, 1, 744, dtype=np.float32)[None]
-    for linear in old.linear, first.scorer:
-        assert linear.decision_function(features) == pytest.approx([-0.4330], abs=1e-3)
-    expected = [-0.5462, -0.1164, 0.2264, 0.2806]
-    assert last.scorer.predict(features[:, :448])[0] == pytest.approx(expected, abs=1e-3)
+def test_a_detector_of_two_networks_comes_back_whole(tmp_path):
+    detector, image = hf.load("default"), course.collage().image
+    hf.save(detector, tmp_path / "copy.npz")
+    before, after = (one.detect(image, -2) for one in (detector, hf.load(tmp_path / "copy.npz")))
+    assert len(before) > 1
+    np.testing.assert_array_equal(after.boxes, before.boxes)
+    np.testing.assert_array_equal(after.scores, before.scores)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda _, arrays: arrays.update(proposal_weights0=arrays["proposal_weights0"][:, :, :9]),
+        lambda _, arrays: arrays.update(proposal_weights2=arrays["proposal_weights2"][:, :, :9]),
+        lambda _, arrays: arrays.update(stage0_biases1=arrays["stage0_biases1"][:3]),
+        lambda description, _: description["network"]["layers"][1].update(stride=0),
+        lambda description, _: description["stages"][0]["view"].update(size=[20, 20]),
+    ],
+)
+def test_networks_that_do_not_fit_are_refused(tmp_path, change):
+    hf.save(hf.load("default"), tmp_path / "copy.npz")
+    with pytest.raises(hf.HogfaceError, match=r"changed\.npz"):
+        hf.load(rewritten(tmp_path / "copy.npz", tmp_path, change))

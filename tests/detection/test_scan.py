@@ -10,7 +10,7 @@ import hogface as hf
 from hogface import course
 from hogface.detection import detector as detector_module
 from hogface.detection import scan
-from hogface.detection.scorers import Network
+from hogface.detection.network import Layer, Network
 
 
 def noise(*shape):
@@ -115,7 +115,7 @@ def test_a_later_stage_sees_only_survivors(view):
 
 @pytest.mark.parametrize(("mirror", "x"), [(False, 9), (True, -9)])
 def test_a_network_moves_boxes_and_carries_scores(mirror, x):
-    network = Network((np.zeros((1116, 4), np.float32),), (np.array([2, 0.25, 0, 0], np.float32),))
+    network = Network((Layer(np.zeros((6, 6, 31, 5)), np.array([2, 0.25, 0, 0, 0])),))
     stage = hf.Stage(network, view=hf.Crop(), carry=0.25, mirror=mirror)
     before = hf.Detections(np.array([[0.0, 0, 36, 36]]), np.array([6.0]))
     after = stage.look_again(hf.Pyramid(noise(50, 50)), before)
@@ -140,7 +140,6 @@ def test_min_size_sets_the_smallest_size_searched():
         ({"scales": 0.5}, "list"),
         ({"sampling": "all"}, "corner"),
         ({"window": 360, "cell_size": 2}, "limit"),
-        ({"caltech": False}, "no faces"),
     ],
 )
 def test_a_bad_recipe_says_why(change, words):

@@ -6,10 +6,11 @@ from sklearn.svm import LinearSVC
 
 import hogface as hf
 from hogface.course.datasets import practice
+from hogface.detection.stages import corrected
 from hogface.training.augmentation import Augmentation, warp
 from hogface.training.rounds import training_rounds
 from hogface.training.sampling import negative_boxes
-from hogface.vision.boxes import moved, sizes
+from hogface.vision.boxes import sizes
 
 RECIPE = hf.Recipe(negatives=300, scales=[1, 0.7, 0.5])
 
@@ -135,16 +136,22 @@ def test_each_policy_trains_on_what_it_mined(policy, detector, scenes):
     ]
 
 
-def test_a_warps_moves_lead_back_to_the_object():
-    y, x = np.mgrid[:200, :300] + 0.5
-    disc = (255 * (np.hypot(x - 170, y - 90) < 40)).astype(np.uint8)
-    limits = Augmentation(degrees=40, shift=0.2, zoom=0.2, mirror=True)
-    boxes = np.tile([130.0, 50, 210, 130], (30, 1))
-    patches, moves = warp(
-        [hf.Pyramid(disc)] * 30, boxes, (60, 60), 2, limits, np.random.default_rng(0)
-    )
-    for patch, box in zip(patches, moved(np.tile([15.0, 15, 45, 45], (30, 1)), moves), strict=True):
+@pytest.mark.parametrize("aspect", [None, 1, 3])
+def test_a_warps_deltas_lead_back_to_the_object(aspect):
+    y, x = np.mgrid[:300, :400] + 0.5
+    ellipse = (255 * (np.hypot((x - 170) / 2, y - 140) < 30)).astype(np.uint8)
+    most = Augmentation(degrees=10, shift=0.2, zoom=0.2, reshape=0.3, mirror=True)
+    boxes, crop = np.tile([110.0, 110, 230, 170], (30, 1)), hf.Crop((80, 80), context=4)
+    random = np.random.default_rng(0)
+    patches, deltas, _ = warp([hf.Pyramid(ellipse)] * 30, boxes, crop, most, random, aspect)
+    windows = np.tile([30.0, 30, 50, 50], (30, 1))
+    for patch, box in zip(patches, corrected(windows, deltas), strict=True):
         rows, columns = np.nonzero(patch > 127)
         np.testing.assert_allclose(
             [columns.min(), rows.min(), columns.max() + 1, rows.max() + 1], box, atol=1
         )
+
+
+def test_a_recipe_with_no_faces_is_refused():
+    with pytest.raises(hf.HogfaceError, match="no faces to train on"):
+        hf.positive_patches(hf.Recipe(caltech=False))

@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import hogface as hf
-from hogface.vision.boxes import moved
 
 seeded = settings(derandomize=True, deadline=None, max_examples=60)
 
@@ -65,8 +64,3 @@ def test_suppression_keeps_100000_separate_boxes():
 def test_suppression_refuses_bad_boxes(boxes, scores):
     with pytest.raises(hf.HogfaceError):
         hf.suppress(boxes, scores)
-
-
-def test_a_move_is_in_shares_of_the_sides():
-    box = moved(np.array([[0.0, 0, 10, 20]]), np.array([[0.5, -0.25, np.log(2)]]))
-    np.testing.assert_allclose(box, [[0, -15, 20, 25]])

@@ -24,6 +24,7 @@ from .experiments.reports import DENSE_LFW as DENSE_LFW
 from .experiments.reports import reported_ap as reported_ap
 from .experiments.reports import reported_gain as reported_gain
 from .experiments.runs import train_in_rounds as train_in_rounds
+from .experiments.shipped import train_on_faces as train_on_faces
 from .findings import claims as claims
 from .findings import differences as differences
 from .findings import finding as finding

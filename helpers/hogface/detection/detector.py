@@ -1,4 +1,4 @@
-"""A detector: a template proposes windows, stages rescore the survivors, NMS keeps the best."""
+"""A detector: a template or a network proposes windows, stages rescore them, NMS keeps the best."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,6 +19,8 @@ from ..formats.scenes import Scene
 from ..vision.boxes import Detections, resized
 from ..vision.images import as_grey
 from ..vision.pyramid import Pyramid
+from .network import Network
+from .proposals import propose
 from .recipe import SCAN_PARAMETERS, Recipe
 from .scan import BAND_WINDOWS, Band, bands, batched, search_scales
 from .scorers import Linear
@@ -37,7 +39,8 @@ class Detector:
 
     recipe: the features, the window and the scan.
     linear: the template that scores every window. With none, every window goes to the stages.
-    stages: rescore, in turn, the windows that the template scores over `propose_above`.
+    network: a proposal network, which scores every window in the template's place.
+    stages: rescore, in turn, the windows that score over `propose_above`.
     threshold: the score that `detect` asks for unless told otherwise.
     scores: figures that were measured when it was trained, by name.
 
@@ -52,11 +55,14 @@ class Detector:
     propose_above: float = -1.0
     threshold: float = 0.0
     scores: Mapping[str, float] = field(default_factory=dict)
+    network: Network | None = None
 
     def __post_init__(self) -> None:
-        if self.linear is None and not self.stages:
-            raise HogfaceError("a detector needs a template, a stage, or both")
-        if self.linear is None and self.stages[0].carry:
+        if self.network and (self.linear or not all(stage.view for stage in self.stages)):
+            raise HogfaceError("a proposal network goes with no template, and stages with a view")
+        if not (self.linear or self.network or self.stages):
+            raise HogfaceError("a detector needs a template, a proposal network or a stage")
+        if not (self.linear or self.network) and self.stages[0].carry:
             raise HogfaceError("with no template, the first stage has no score to carry")
         for name in THRESHOLDS:
             require_number(name, getattr(self, name))
@@ -73,7 +79,7 @@ class Detector:
     def template(self) -> Floats:
         """The template's weights, laid out as a window is: ``(rows, columns, channels)``."""
         if self.linear is None:
-            raise HogfaceError("this detector has no template: its stages see every window")
+            raise HogfaceError('this detector has no template; of the shipped ones, "linear" has')
         return self.linear.weights.reshape(self.recipe.shape)
 
     @property
@@ -141,9 +147,13 @@ class Detector:
             scales = search_scales(self.recipe, picture.shape, min_size)
             enlarged = picture.size * max([1, *scales]) ** 2
             threads = min(thread_count(threads), 1 + int(enlarged // WORTH_THREADS))
-            parts = bands(self.recipe, pyramid, scales, threads)
-            jobs = batched(parts, Band.windows, BAND_WINDOWS)
-            found = Detections.join(in_threads(partial(self._scan, threshold), jobs, threads))
+            first = self.propose_above if self.stages else threshold
+            if self.network:
+                found = propose(self.network, self.recipe, pyramid, scales, first, threads)
+            else:
+                parts = bands(self.recipe, pyramid, scales, threads)
+                jobs = batched(parts, Band.windows, BAND_WINDOWS)
+                found = Detections.join(in_threads(partial(self._scan, first), jobs, threads))
             for stage in self.stages:
                 if stage.view is not None:
                     found = stage.look_again(pyramid, found, threads)
@@ -157,8 +167,11 @@ class Detector:
         return found[_as_indices(kept, len(found))].strongest()
 
     def score_map(self, image: ArrayLike) -> Floats:
-        """The template's score for every window of a picture at its own scale, unpadded."""
-        return self._score(self.recipe.descriptor.map(as_grey(image)).transpose(2, 0, 1), 1)
+        """The first score of every window of a picture at its own scale, unpadded."""
+        cells = self.recipe.descriptor.map(as_grey(image))
+        if self.network:
+            return self.network(cells[:, :, None])[:, :, 0, 0]
+        return self._score(cells.transpose(2, 0, 1), 1)
 
     def searched_sizes(
         self, shape: tuple[int, ...], min_size: float | None = None
@@ -193,7 +206,6 @@ class Detector:
     def _scan(self, threshold: float, parts: list[Band]) -> Detections:
         """The bands' windows that pass the template and the stages that read the map."""
         readers = [stage for stage in self.stages if stage.view is None]
-        threshold = self.propose_above if self.stages else threshold
         if not readers:
             return Detections.join(self._propose(band, threshold)[0] for band in parts)
 
@@ -217,7 +229,8 @@ class Detector:
 
     def __repr__(self) -> str:
         width, height = self.recipe.size
-        steps = [self.linear or "every window", *(stage.scorer for stage in self.stages)]
+        steps: list[object] = [self.linear or self.network or "every window"]
+        steps += ["its mirror image" if one.mirror else one.scorer for one in self.stages]
         return (
             f"Detector({width}×{height} px window, {self.recipe.cell_size} px cells, "
             f"{', then '.join(map(str, steps))}, threshold {self.threshold:.2f})"

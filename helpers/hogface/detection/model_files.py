@@ -22,12 +22,14 @@ from .._support.files import write_atomically
 from .._support.folders import user_path
 from ..vision.hog import Hog
 from .detector import Detector
-from .recipe import Recipe
-from .scorers import Linear, Network, Scorer
+from .format1 import upgraded
+from .network import Layer, Network
+from .recipe import SCAN_PARAMETERS, Recipe
+from .scorers import Linear, Scorer
 from .stages import Crop, Stage
 
 FORMAT = "hogface model"
-VERSION = 1
+VERSION = 2
 
 SHIPPED = ("linear", "default", "accurate")
 DEFAULT_MODEL = "default"
@@ -40,19 +42,29 @@ def save(detector: Detector, path: str | Path) -> None:
     """Write a detector to a model file, which appears whole or not at all.
 
     It may replace another model file, but no other kind of file.
+
+    >>> hf.save(hf.load("linear").but(threshold=2), "strict.npz")
+    >>> hf.load("strict.npz").threshold
+    2.0
     """
     if not isinstance(detector, Detector):
         raise HogfaceError(f"save takes a detector and then a path, not {type(detector).__name__}")
     path = model_path(path)
     arrays: dict[str, Any] = {}
+    names: dict[int, str] = {}  # a network that looks twice is stored once
     description = {
         "format": FORMAT,
         "version": VERSION,
-        "recipe": _described(detector.recipe),
+        "recipe": _described(detector),
+        "network": detector.network and _pack(detector.network, "proposal", arrays),
         "linear": detector.linear and _pack(detector.linear, "template", arrays),
         "stages": [
             _fields(stage)
-            | {"scorer": _pack(stage.scorer, f"stage{index}", arrays)}
+            | {
+                "scorer": _pack(
+                    stage.scorer, names.setdefault(id(stage.scorer), f"stage{index}"), arrays
+                )
+            }
             | {"view": stage.view and dataclasses.asdict(stage.view)}
             for index, stage in enumerate(detector.stages)
         ],
@@ -89,7 +101,11 @@ def _is_model(path: Path) -> bool:
 
 
 def load(model: str | Path | None = None) -> Detector:
-    """A shipped detector by its name, or the one in a model file."""
+    """A shipped detector by its name, or the one in a model file.
+
+    >>> len(hf.load("accurate").detect(image))
+    1
+    """
     model = DEFAULT_MODEL if model is None else model
     source = files("hogface") / "models" / f"{model}.npz" if model in SHIPPED else user_path(model)
     if model in SHIPPED and _is_model(Path(model)):
@@ -129,6 +145,8 @@ def _detector(arrays: Any) -> Detector:
             f"it has the newer format {description['version']}, and this hogface reads up to "
             f"format {VERSION}: upgrade hogface"
         )
+    if description["version"] == 1:
+        description, arrays = upgraded(description, arrays)
     recipe, stages = Recipe(**description["recipe"]), []
     features = math.prod(recipe.shape)
     for stage in description["stages"]:
@@ -136,17 +154,30 @@ def _detector(arrays: Any) -> Detector:
         view = view and Crop(tuple(view["size"]), Hog(**view["hog"]), float(view["context"]))
         scorer = _unpack(stage["scorer"], arrays, view.features if view else features)
         stages.append(Stage(**stage | {"view": view, "scorer": scorer}))
-    linear = description["linear"] and _unpack(description["linear"], arrays, features)
-    thresholds = float(description["propose_above"]), float(description["threshold"])
-    return Detector(recipe, linear, tuple(stages), *thresholds, dict(description["scores"]))
+    linear, network = description["linear"], description["network"]
+    network = network and _unpack(network, arrays)
+    if network and network.shape != (network.shape[0], network.shape[0], recipe.shape[2]):
+        raise ValueError("the proposal network does not fit the features")
+    return Detector(
+        recipe,
+        linear and _unpack(linear, arrays, features),
+        tuple(stages),
+        propose_above=float(description["propose_above"]),
+        threshold=float(description["threshold"]),
+        scores=dict(description["scores"]),
+        network=network,
+    )
 
 
-def _described(recipe: Recipe) -> dict[str, Any]:
+def _described(detector: Detector) -> dict[str, Any]:
     """The recipe as a file holds it, where the floor is called ``threshold``."""
-    fields = _fields(recipe)
+    fields = _fields(detector.recipe)
     for name, value in fields.items():
         if callable(value) or (name == "classifier" and value is not None):
             raise HogfaceError(f"a model file holds no code, so your own {name} cannot be saved")
+    if detector.network:  # the rest says how to train a template
+        used = "window", "cell_size", "orientations", "variant", "caltech", "seed"
+        fields = {name: fields[name] for name in (*used, *SCAN_PARAMETERS)}
     fields["threshold"] = fields.pop("floor")
     return {name: value for name, value in fields.items() if value is not None}
 
@@ -161,16 +192,11 @@ def _pack(scorer: Scorer, name: str, arrays: dict[str, Any]) -> dict[str, Any]:
         arrays[name] = _compact(scorer.weights.ravel())
         return {"kind": "linear", "name": name, "bias": scorer.bias}
     if isinstance(scorer, Network):
-        for layer, (weights, biases) in enumerate(zip(scorer.weights, scorer.biases, strict=True)):
-            arrays[f"{name}_weights{layer}"] = _compact(weights)
-            arrays[f"{name}_biases{layer}"] = _compact(biases)
-        return {
-            "kind": "network",
-            "name": name,
-            "layers": len(scorer.weights),
-            "cells": scorer.cells,
-            "pools": scorer.pools,
-        }
+        for depth, layer in enumerate(scorer.layers):
+            arrays[f"{name}_weights{depth}"] = _compact(layer.weights)
+            arrays[f"{name}_biases{depth}"] = _compact(layer.biases)
+        layers = [{"stride": layer.stride, "pool": layer.pool} for layer in scorer.layers]
+        return {"kind": "network", "name": name, "layers": layers}
     raise HogfaceError(
         f"only linear and network stages can be saved, not a {type(scorer).__name__}"
     )
@@ -183,20 +209,26 @@ def _compact(array: Floats) -> Floats:
     return half if (half == array).all() else array.astype(np.float32)
 
 
-def _unpack(packed: Mapping[str, Any], arrays: Any, inputs: int) -> Any:
+def _unpack(packed: Mapping[str, Any], arrays: Any, inputs: int | None = None) -> Any:
     def read(suffix: str) -> Floats:
-        return arrays[packed["name"] + suffix].astype(np.float32)
+        array = arrays[packed["name"] + suffix].astype(np.float32)
+        if not np.isfinite(array).all():
+            raise ValueError("the weights are not finite")
+        return array
 
     scorer: Scorer
     if packed["kind"] == "linear":
-        scorer = Linear(read(""), float(packed["bias"]))
+        scorer, tried = Linear(read(""), float(packed["bias"])), inputs or 0
     else:
-        layers = range(packed["layers"])
-        weights, biases = (
-            tuple(read(f"_{part}{i}") for i in layers) for part in ("weights", "biases")
+        layers = (
+            Layer(read(f"_weights{i}"), read(f"_biases{i}"), int(one["stride"]), int(one["pool"]))
+            for i, one in enumerate(packed["layers"])
         )
-        scorer = Network(weights, biases, tuple(packed["cells"]), tuple(packed["pools"]))
+        scorer = Network(tuple(layers))
+        tried = inputs or math.prod(scorer.shape)
+        if len(scorer.layers[-1].biases) not in (1, 5) or tried > MAX_BYTES / 100:
+            raise ValueError("the network is not one of ours")
     # Weights of the wrong shape should fail now, and not in the middle of a scan.
-    if not np.isfinite(scorer.decision_function(np.ones((1, inputs), np.float32))).all():
-        raise ValueError("the weights are not finite")
+    if not np.isfinite(scorer.decision_function(np.ones((1, tried), np.float32))).all():
+        raise ValueError("the scores are not finite")
     return scorer

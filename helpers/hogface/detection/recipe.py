@@ -164,8 +164,6 @@ class Recipe:
             require_whole(name, getattr(self, name), *limits)
         if self.lfw != "all":
             require_whole('lfw, unless it is "all",', self.lfw, 0)
-        if not (self.caltech or self.lfw):
-            raise HogfaceError("with caltech=False and lfw=0 there are no faces to train on")
         if not isinstance(self.scales, tuple) or not self.scales:
             raise HogfaceError(f"scales must be a list such as [1.0, 0.5], not {self.scales!r}")
         positive = [("lam", self.lam), ("box_scale", self.box_scale), ("overlap", self.overlap)]

@@ -57,13 +57,16 @@ def search_scales(recipe: Recipe, shape: tuple[int, ...], min_size: float | None
 
 
 def bands(
-    recipe: Recipe, pyramid: Pyramid, scales: Sequence[float], threads: int = 1
+    recipe: Recipe,
+    pyramid: Pyramid,
+    scales: Sequence[float],
+    threads: int = 1,
+    stride: int = 1,
+    squeeze: tuple[float, float] = (1, 1),
 ) -> list["Band"]:
-    """Every band of every level."""
-    found = []
-    for scale, (level, pixel) in zip(
-        scales, in_threads(pyramid.level, scales, threads), strict=True
-    ):
+    """Every band of every level. A proposal network has a `stride`, and may `squeeze` them."""
+    found, levels = [], in_threads(lambda scale: pyramid.level(scale, squeeze), scales, threads)
+    for scale, (level, pixel) in zip(scales, levels, strict=True):
         rows, columns = (  # of the places where a window fits
             recipe.descriptor.cells(pixels) + 2 * recipe.padding - window + 1
             for pixels, window in zip(level.shape, recipe.shape[:2], strict=True)
@@ -73,7 +76,7 @@ def bands(
         count = max(min(rows * columns // BAND_WINDOWS, rows // BAND_ROWS), 1)
         if recipe.features is not None:  # they may depend on pixels that are far away
             count = 1
-        step = recipe.step_at(scale)
+        step = stride * recipe.step_at(scale)
         each = math.ceil(rows / (count * step)) * step
         found += [
             Band(recipe, level, pixel, step, first, min(first + each, rows))

@@ -8,11 +8,12 @@ import numpy as np
 from .._support.arrays import Boxes, Floats, Mask, Pixels
 from .._support.errors import HogfaceError
 from .._support.threads import in_threads
-from ..vision.boxes import Detections, moved, resized
+from ..vision.boxes import Detections, boxes_around, centres, resized, sizes
 from ..vision.hog import Hog
 from ..vision.own_features import OwnFeatures
 from ..vision.pyramid import Pyramid, as_size
-from .scorers import Network, Scorer
+from .network import Network
+from .scorers import Scorer
 
 #: Windows that a stage describes and scores at a time, which bounds its memory.
 CHUNK = 512
@@ -21,7 +22,11 @@ CHUNK = 512
 @dataclass(frozen=True)
 class Crop:
     """How a stage looks at a box: it cuts out `context` times the box as a patch of `size`
-    ``(width, height)`` pixels, and describes that with `hog`."""
+    ``(width, height)`` pixels, and describes that with `hog`.
+
+    >>> hf.Crop((48, 48), hf.Hog(4), context=1.5).features
+    4464
+    """
 
     size: tuple[int, int] = (36, 36)
     hog: Hog | OwnFeatures = Hog()  # noqa: RUF009 (frozen, so safe to share)
@@ -55,10 +60,15 @@ class Stage:
         computed. With one, the window is cut out afresh, just as a training patch was.
     carry: the share of a window's new score that comes from its old one.
     mirror: whether to look at the patch's mirror image instead. It needs a view.
-    thin: before looking, drop each box that overlaps a stronger one by more than this IoU.
+    nms_iou: before looking, drop each box that overlaps a stronger one by more than this IoU.
         It needs a view.
 
-    A `Network` with four outputs also corrects the boxes: after the score come their moves.
+    A `Network` also corrects the boxes: after the score come their deltas.
+
+    >>> template = hf.load("linear")
+    >>> again = hf.Stage(template.linear, view=hf.Crop(hog=hf.Hog(4)), mirror=True, carry=0.5)
+    >>> len(hf.Detector(template.recipe, template.linear, (again,), threshold=1).detect(image))
+    1
     """
 
     scorer: Scorer
@@ -66,13 +76,13 @@ class Stage:
     view: Crop | None = None
     carry: float = 0.0
     mirror: bool = False
-    thin: float = 1.0
+    nms_iou: float = 1.0
 
     def __post_init__(self) -> None:
-        if math.isnan(self.threshold) or not (0 <= self.carry < 1 and 0 < self.thin <= 1):
-            raise HogfaceError("a stage needs a threshold, 0 ≤ carry < 1 and 0 < thin ≤ 1")
-        if self.view is None and (self.mirror or self.thin < 1):
-            raise HogfaceError("only a stage with a view can mirror or thin")
+        if math.isnan(self.threshold) or not (0 <= self.carry < 1 and 0 < self.nms_iou <= 1):
+            raise HogfaceError("a stage needs a threshold, 0 ≤ carry < 1 and 0 < nms_iou ≤ 1")
+        if self.view is None and (self.mirror or self.nms_iou < 1):
+            raise HogfaceError("only a stage with a view can mirror, or run NMS first")
 
     def judge(self, features: Floats, found: Detections) -> tuple[Detections, Mask]:
         """The survivors among `found` with their new scores, and which ones they were."""
@@ -85,19 +95,29 @@ class Stage:
             scores = (1 - self.carry) * scores + self.carry * found.scores
         passed = scores > self.threshold
         boxes = found.boxes[passed]
-        if outputs.shape[1] == 4:
-            boxes = moved(boxes, outputs[passed, 1:] * (-1 if self.mirror else 1, 1, 1))
+        if outputs.shape[1] > 1:
+            deltas = outputs[passed, 1:]
+            deltas[:, 0] *= -1 if self.mirror else 1
+            boxes = corrected(boxes, deltas)
         return Detections(boxes, scores[passed]), passed
 
     def look_again(self, pyramid: Pyramid, found: Detections, threads: int = 1) -> Detections:
         """Cut each box out of the picture, and judge it."""
         view = self.view
         assert view is not None
-        if self.thin < 1:
-            found = found.suppressed(self.thin, centre_rule=False)
+        if self.nms_iou < 1:
+            found = found.suppressed(self.nms_iou, centre_rule=False)
 
         def judge_chunk(start: int) -> Detections:
             chunk = found[start : start + CHUNK]
             return self.judge(view.describe(pyramid, chunk.boxes, self.mirror), chunk)[0]
 
         return Detections.join(in_threads(judge_chunk, range(0, len(found), CHUNK), threads))
+
+
+def corrected(boxes: Boxes, deltas: Floats) -> Boxes:
+    """The boxes after their four deltas: right and down as shares of the sides, the log of their
+    growth, and the log of a widening that takes as much from the height."""
+    size, deltas = sizes(boxes), deltas.clip(-1, 1)
+    growth = np.exp(deltas[:, 2:3] + deltas[:, 3:] * (1, -1))
+    return boxes_around(centres(boxes) + deltas[:, :2] * size, size * growth)

@@ -1,92 +1,146 @@
-"""More examples from the same pictures: mirrors, and random disturbances."""
+"""Augmentation: more examples from the same pictures, each changed a little at random."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from .._support.arrays import Boxes, Floats, Pixels
+from ..detection.stages import Crop
 from ..vision.boxes import centres, sizes
+from ..vision.hog import Hog
 from ..vision.pyramid import Pyramid
 
+#: The most that a patch is turned by when it is tilted, in degrees.
+TILT = 50
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, kw_only=True)
 class Augmentation:
-    """The most that a patch is changed by. Small changes are drawn more often than large ones.
+    """How patches are changed. Small changes are drawn more often than large ones.
 
-    degrees: rotation either way.
-    shift: movement either way, as a share of the side.
-    zoom: enlargement or reduction, as a share of the side.
-    stretch: the same for the width alone, and shear.
-    blur: the standard deviation of a Gaussian blur, in pixels.
-    gamma: intensities are raised to a power from ``1 / gamma`` to `gamma`.
-    fade: contrast is divided by up to this.
-    noise: the standard deviation of noise, in grey levels.
-    cover: the chance that a piece of another patch hides a part.
-    edge: the chance that the picture's edge cuts off a side, which then repeats, as in a scan.
-    mirror: whether half of the patches are mirrored.
+    The most by which the window is off its box, which a network learns to correct:
+        shift, zoom, reshape: as a share of its side, of its size, and of its aspect ratio.
+    The most by which the picture changes:
+        degrees: rotation either way.
+        stretch: widening and shear, as a share of the side.
+        blur: the standard deviation of a Gaussian blur, in pixels.
+        gamma: intensities are raised to a power from ``1 / gamma`` to `gamma`.
+        fade: contrast is divided by up to this.
+        noise: the standard deviation of noise, in grey levels.
+    The chance that a patch is:
+        tilt: turned by any angle up to 50°.
+        cover: partly hidden by a piece of another.
+        mask: given a face mask.
+        sketch: reduced to a line drawing.
+        edge, close_up: cut off by the picture's edge on one side, or on all four.
+    And whether patches may be:
+        mirror: mirrored.
+        turn: given any number of quarter turns.
+
+    >>> hf.Augmentation(degrees=30, mirror=True).degrees
+    30
     """
 
-    degrees: float = 12
     shift: float = 0.05
     zoom: float = 0.1
+    reshape: float = 0
+    degrees: float = 12
     stretch: float = 0
     blur: float = 1
     gamma: float = 1.6
     fade: float = 1
     noise: float = 5
+    tilt: float = 0
     cover: float = 0
+    mask: float = 0
+    sketch: float = 0
     edge: float = 0
+    close_up: float = 0
     mirror: bool = False
+    turn: bool = False
 
 
 GENTLE = Augmentation()
 
 
+class Warped(NamedTuple):
+    """`patches`, the box `deltas` that would put each window on its box, and the `frames`: each a
+    matrix that takes a point of the box, from −½ to ½ each way, to its pixel in the patch."""
+
+    patches: Pixels
+    deltas: Floats
+    frames: Floats
+
+
 def with_mirrors(patches: Pixels) -> Pixels:
-    """The patches, followed by their left-right mirror images."""
+    """The patches, followed by their left-right mirror images.
+
+    >>> hf.with_mirrors(np.array([[[1, 2]]], np.uint8)).tolist()
+    [[[1, 2]], [[2, 1]]]
+    """
     return np.concatenate([patches, patches[:, :, ::-1]])
 
 
 def augment(
-    patches: Pixels, limits: Augmentation = GENTLE, seed: int | np.random.Generator = 0
+    patches: Pixels, augmentation: Augmentation = GENTLE, seed: int | np.random.Generator = 0
 ) -> Pixels:
-    """One randomly disturbed copy of each patch."""
+    """One randomly changed copy of each of the ``(n, height, width)`` patches.
+
+    >>> hf.augment(np.zeros((5, 36, 36), np.uint8), hf.Augmentation(degrees=30)).shape
+    (5, 36, 36)
+    """
     random, (count, height, width) = np.random.default_rng(seed), patches.shape
     whole = np.tile([0.0, 0.0, width, height], (count, 1))
     pyramids = [Pyramid(patch) for patch in patches]
-    return degrade(warp(pyramids, whole, (width, height), 1, limits, random)[0], limits, random)
+    warped = warp(pyramids, whole, Crop((width, height), Hog(1)), augmentation, random)
+    return degrade(warped, augmentation, random)
 
 
 def warp(
     pyramids: Sequence[Pyramid],
     boxes: Boxes,
-    size: tuple[int, int],
-    context: float | Floats,
-    limits: Augmentation,
+    crop: Crop,
+    most: Augmentation,
     random: np.random.Generator,
-) -> tuple[Pixels, Floats]:
-    """Cut each box from its own pyramid, a little askew, as a patch of ``(width, height)`` pixels.
+    aspect: float | None = None,
+    margin: int = 0,
+) -> Warped:
+    """Cut each box from its own pyramid, a little askew, as the `crop` says.
 
-    A patch covers `context` times its box. With the patches come the *moves* that would put each
-    window back on its box: right and down as shares of its sides, and the log of its growth.
+    A window has its box's shape, or else is `aspect` times as wide as it is high. The patches
+    have a `margin` of so many more pixels on every side.
     """
-    count = len(boxes)
+    count, size = len(boxes), (crop.size[0] + 2 * margin, crop.size[1] + 2 * margin)
+    context = crop.context * np.divide(size, crop.size)
     degrees, zoom, stretch, shear, *shift = random.triangular(-1, 0, 1, (6, count))
-    moves = np.column_stack([*np.multiply(shift, limits.shift), zoom * limits.zoom])
-    side = np.where(limits.mirror & (random.random(count) < 0.5), -1, 1)
-    angle, widen = np.radians(degrees * limits.degrees), np.exp(stretch * limits.stretch)
+    side = np.where(most.mirror & (random.random(count) < 0.5), -1, 1)
+    degrees, reshape = degrees * most.degrees, np.zeros(count)
+    if most.tilt:
+        tilted = _chosen(most.tilt, count, random)
+        degrees[tilted] = random.uniform(-TILT, TILT, len(tilted))
+    if most.turn:
+        degrees += 90 * random.integers(4, size=count)
+    if most.reshape:
+        reshape = random.triangular(-most.reshape, 0, most.reshape, count)
+
+    angle, widen = np.radians(degrees), np.exp(stretch * most.stretch)
     turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
-    skew = np.array([[side * widen, shear * limits.stretch / 2], [np.zeros(count), 1 / widen**0.5]])
-    window = sizes(boxes) * np.exp(-moves[:, 2:])
-    pitch = window * context / size
+    skew = np.array([[side * widen, shear * most.stretch / 2], [np.zeros(count), 1 / widen**0.5]])
+    # A turned object gets the box of the ellipse in its own, so a square keeps its size.
+    extent = np.hypot(*(turn * sizes(boxes).T[:, None])).T
+    if aspect:
+        reshape += np.log(extent[:, 0] / extent[:, 1] / aspect).round(6)
+    deltas = np.column_stack([*np.multiply(shift, most.shift), zoom * most.zoom, reshape / 2])
+    pitch = extent * np.exp(-deltas[:, [2]] - deltas[:, [3]] * [1, -1]) * context / size
 
     # Each matrix takes a pixel of the patch to its place in the picture.
     linear = turn.transpose(2, 0, 1) @ (skew.transpose(2, 0, 1) * pitch[:, None, :])
-    box_centre = (np.array(size) - 1) / 2 + moves[:, :2] * size / context
-    offset = centres(boxes)[:, :, None] - linear @ box_centre[:, :, None]
-    matrices = np.concatenate([linear, offset], axis=2)
+    centre = ((np.array(size) - 1) / 2 + deltas[:, :2] * size / context)[:, :, None]
+    matrices = np.concatenate([linear, centres(boxes)[:, :, None] - linear @ centre], axis=2)
+    frames = np.concatenate([np.linalg.inv(linear) * sizes(boxes)[:, None], centre], axis=2)
 
     patches = np.empty((count, size[1], size[0]), np.uint8)
     octaves = np.array([*map(Pyramid.octave_for, pyramids, (1 / pitch.min(axis=1)).tolist())])
@@ -94,39 +148,80 @@ def warp(
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     for pyramid, octave, matrix, patch in zip(pyramids, octaves, matrices, patches, strict=True):
         cv2.warpAffine(pyramid.octaves[octave], matrix, size, patch, flags, cv2.BORDER_REPLICATE)
-    return patches, moves
+    return Warped(patches, deltas, frames)
 
 
-def degrade(
-    patches: Pixels, limits: Augmentation, random: np.random.Generator, context: float | Floats = 1
-) -> Pixels:
-    """The patches as a worse photograph would show them: part hidden, blurred, dim, noisy, cut off.
+def degrade(warped: Warped, most: Augmentation, random: np.random.Generator) -> Pixels:
+    """The patches as a worse photograph would show them: hidden, blurred, dim, noisy, cut off."""
+    patches, _, frames = warped
+    count = len(patches)
+    for index in _chosen(most.cover, count, random):
+        _cover(patches[index], patches[random.integers(count)], frames[index], random)
+    for index in _chosen(most.mask, count, random) if most.mask else []:
+        _mask(patches[index], frames[index], random)
+    for index in _chosen(most.sketch, count, random) if most.sketch else []:
+        _sketch(patches[index], random)
+    _relight(patches, most, random)
+    for index in _chosen(most.edge, count, random):
+        kept = np.where(np.arange(4) == random.integers(4), random.uniform(0.1, 0.5), 9)
+        _cut_off(patches[index], frames[index], kept)
+    for index in _chosen(most.close_up, count, random) if most.close_up else []:
+        _cut_off(patches[index], frames[index], random.uniform(0.22, 0.5) + 0.1 * random.random(4))
+    return patches
 
-    A patch covers `context` times its object.
-    """
+
+def _chosen(chance: float, count: int, random: np.random.Generator) -> list[int]:
+    return np.flatnonzero(random.random(count) < chance).tolist()
+
+
+def _cover(patch: Pixels, other: Pixels, frame: Floats, random: np.random.Generator) -> None:
+    middle, reach = frame @ [*random.uniform(-0.5, 0.5, 2), 1], np.hypot(*frame[:, :2].T)
+    half = reach * random.uniform(0.12, 0.35, 2)
+    (left, top), (right, bottom) = np.maximum([middle - half, middle + half], 0).astype(int)
+    turned = other.T[::-1].reshape(patch.shape)  # so that it is no face
+    patch[top:bottom, left:right] = turned[top:bottom, left:right]
+
+
+def _mask(patch: Pixels, frame: Floats, random: np.random.Generator) -> None:
+    """A six-sided cloth over the nose and chin: plain, or with some of the face's shading."""
+    lowest, highest = [0.27, -0.07, 0, 0.33, 0.4, 0], [0.42, 0.08, 0.08, 0.5, 1, 0.5]
+    half, top, nose, bottom, taper, shading = random.uniform(lowest, highest)
+    x = [-half, 0, half, half * taper, 0, -half * taper]
+    y = [top, top - nose, top, bottom, bottom + nose / 2, bottom]
+    inside = np.zeros_like(patch)
+    cv2.fillConvexPoly(inside, (frame @ [x, y, np.ones(6)]).T.round().astype(np.int32), (1,))
+    shading = max(2 * shading - 0.4, 0)
+    cloth = (1 - shading) * 255 * random.random() ** 0.7 + shading * cv2.blur(patch, (7, 7))
+    np.copyto(patch, cloth, "unsafe", inside > 0)
+
+
+def _sketch(patch: Pixels, random: np.random.Generator) -> None:
+    """Ink wherever a pixel is clearly darker than its surroundings."""
+    darker = cv2.subtract(cv2.GaussianBlur(patch, (0, 0), random.uniform(1, 2.5)), patch)
+    ink = darker / (darker.std() + 1) - random.uniform(0.8, 2)
+    patch[:] = 255 * (1 - ink.clip(0, 1))
+
+
+def _relight(patches: Pixels, most: Augmentation, random: np.random.Generator) -> None:
     count, height, width = patches.shape
-    patches = patches.copy()
-    for index in np.flatnonzero(random.random(count) < limits.cover).tolist():
-        extent = random.uniform(0.2, 0.5, 2) * (height, width)
-        top, left = (random.random(2) * ((height, width) - extent)).astype(int)
-        hidden = np.s_[top : top + int(extent[0]), left : left + int(extent[1])]
-        other = patches[random.integers(count)].T[::-1]  # turned, so that it is no face
-        patches[index][hidden] = other.reshape(height, width)[hidden]
-
     blur, fade, noise = random.random((3, count, 1), np.float32) ** 3
-    power = limits.gamma ** random.triangular(-1, 0, 1, (count, 1)).astype(np.float32)
+    power = most.gamma ** random.triangular(-1, 0, 1, (count, 1)).astype(np.float32)
     levels = np.linspace(0, 1, 256, dtype=np.float32) ** power
-    curves = 12 + 231 * levels / limits.fade**fade  # the margins leave room for the noise
+    curves = 12 + 231 * levels / most.fade**fade  # the margins leave room for the noise
     # Drawing fresh noise for every pixel would cost more than all the rest.
     grain = random.standard_normal((height + count, width), np.float32)
-    for index, patch in enumerate(patches):
-        if (sigma := limits.blur * float(blur[index, 0])) > 0.35:
+    sigmas, strengths = (most.blur * blur[:, 0]).tolist(), (most.noise * noise[:, 0]).tolist()
+    for index, (patch, sigma, strength) in enumerate(zip(patches, sigmas, strengths, strict=True)):
+        if sigma > 0.35:
             cv2.GaussianBlur(patch, (0, 0), sigma, patch)
-        toned, strength = cv2.LUT(patch, curves[index]), limits.noise * float(noise[index, 0])
+        toned = cv2.LUT(patch, curves[index])
         cv2.addWeighted(toned, 1, grain[index : index + height], strength, 0, patch, cv2.CV_8U)
 
-    for index in np.flatnonzero(random.random(count) < limits.edge).tolist():
-        turned = np.rot90(patches[index], int(random.integers(4)))
-        edge = int(len(turned) * (0.5 - random.uniform(0.1, 0.5) / np.min(context)))
-        turned[:edge] = turned[edge]
-    return patches
+
+def _cut_off(patch: Pixels, frame: Floats, kept: Floats) -> None:
+    """End the picture at these shares of the box to the left of its centre, above, to the right
+    and below. Past that the edge repeats, as it does in a scan."""
+    ends = frame[:, 2] + np.hypot(*frame[:, :2].T) * kept.reshape(2, 2) * [[-1], [1]]
+    (left, top), (right, bottom) = ends.clip(0, np.array(patch.shape[::-1]) - 1).astype(int)
+    patch[:top], patch[bottom:] = patch[top], patch[bottom]
+    patch[:, :left], patch[:, right:] = patch[:, [left]], patch[:, [right]]

@@ -19,6 +19,9 @@ from .sampling import clear_of_objects, cut_patches
 #: How many hard negatives one pass keeps, unless it is told otherwise.
 MOST_MINED = 20_000
 
+#: With no threshold, so many times the windows that are wanted go into suppression.
+SPARE = 4
+
 
 @dataclass(frozen=True, eq=False)
 class Mined:
@@ -77,6 +80,8 @@ def hardest_windows(
     def mistakes(scene: Scene) -> Detections:
         scan = detector.windows if isinstance(detector, Detector) else detector.detect
         found = scan(scene.image, threshold, threads=1)
+        if threshold == -np.inf:  # every window of a scene is far more than can be wanted
+            found = found.strongest(SPARE * (per_picture or limit) + 50 * len(scene.boxes))
         found = found[clear_of_objects(found.boxes, scene)]
         if suppress and isinstance(detector, Detector):
             found = detector.suppress(found)

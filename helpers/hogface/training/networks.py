@@ -1,164 +1,131 @@
-"""Training a small neural network to score a window and to correct its box.
+"""Training a network on patches that are cut and augmented afresh for every batch."""
 
-scikit-learn's ``MLPClassifier`` has the same optimiser, Adam (Kingma and Ba 2015). But it has no
-filters, and cannot learn a box from the positives alone while it learns a score from everything.
-"""
-
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from .._support.arrays import Floats, Mask
-from .._support.compiling import kernel
-from .._support.errors import HogfaceError
-from ..detection.layers import pool, strips
-from ..detection.scorers import Network
+from .._support.arrays import Floats, Integers
+from .._support.progress import progress
+from .._support.threads import in_threads, libraries_on_one_thread
+from ..detection.network import Network, as_maps
+from ..detection.proposals import pixels_for
+from ..detection.recipe import Recipe
+from ..detection.stages import Crop
+from .backpropagation import NetworkLearner, loss_gradient
+from .plans import StageConfig
+from .samplers import Sampler
 
-#: Moves are small numbers. They are learned in units of this, so that they weigh like the score.
-MOVE_UNIT = 0.12
+#: Patches in one step of the optimiser, and in one group that a thread prepares.
+BATCH = 128
+GROUP = 16 * BATCH
 
-#: How much a wrong move counts beside a wrong score.
-MOVE_WEIGHT = 0.3
+#: An example is drawn in proportion to its recent error, but within these bounds: the easy ones
+#: must not be forgotten, and the very hardest are often labelled wrongly or not at all.
+NEGATIVE_BOUNDS = 0.004, 0.3
+POSITIVE_BOUNDS = 0.1, 0.3
 
+#: The share of that recent error that comes from the last time the example was drawn.
+NEWEST = 0.7
 
-@dataclass(frozen=True)
-class Filters:
-    """A layer of `count` filters of `side` × `side` cells, pooled over `pool` × `pool` places."""
-
-    count: int
-    side: int
-    pool: int = 1
-
-    def places(self, cells: int) -> int:
-        """How many outputs the layer has along a side of so many `cells`."""
-        places = cells - self.side + 1
-        if places < 1 or places % self.pool:
-            raise HogfaceError(
-                f"{self} does not fit a side of {cells} cells: the filter has {max(places, 0)} "
-                f"places there, and needs a multiple of {self.pool} that is above 0"
-            )
-        return places // self.pool
+#: The share of the training in which the learning rate climbs. It then falls to zero.
+WARM_UP = 0.04
 
 
-class NetworkLearner:
-    """A network that is being trained, one batch at a time.
+class NetworkTrainer:
+    """Trains one network on `objects`, as the `config` says, a part at a time.
 
-    `sample` is some typical windows, ``(n, rows, columns, channels)``, which give each channel's
-    mean and spread. `hidden` has the layers of `Filters`, then the widths of the dense layers.
-    `decay` pulls every weight towards zero.
+    A `sliding` network will meet the windows of a scene's map. So its patches have the shape of
+    the recipe's window, and a halo of one cell that is trimmed off after HoG: otherwise it would
+    train on border cells that no scene has.
     """
 
     def __init__(
         self,
-        sample: Floats,
-        hidden: Sequence[Filters | int],
-        decay: float,
+        config: StageConfig,
+        recipe: Recipe,
+        objects: Sampler,
         random: np.random.Generator,
+        sliding: bool = False,
     ) -> None:
-        _, rows, columns, channels = sample.shape
-        self.mean, self.decay, self.steps = sample.mean(axis=(0, 1, 2)), decay, 0
-        self.gain = np.float32(1 / (sample - self.mean).std())
-        self._means = np.tile(self.mean, rows * columns)
-        weights, cells = [], (rows, columns)
-        for layer in [*hidden, 4]:
-            shape: tuple[int, ...]
-            if isinstance(layer, Filters):
-                shape = layer.side, layer.side, channels, layer.count
-                rows, columns = layer.places(rows), layer.places(columns)
-            else:
-                shape, rows, columns = (rows * columns * channels, layer), 1, 1
-            weights.append(random.standard_normal(shape, np.float32) / math.prod(shape[:-1]) ** 0.5)
-            channels = shape[-1]
-        biases = [np.zeros(layer.shape[-1], np.float32) for layer in weights]
-        pools = tuple(layer.pool for layer in hidden if isinstance(layer, Filters))
-        #: The network for standardised features, whose arrays change in place.
-        self.inner = Network(tuple(weights), tuple(biases), cells, pools)
-        self._moments = [np.zeros((2, values.size), np.float32) for values in weights + biases]
+        self.config, self.objects, self.random = config, objects, random
+        self._halo = int(sliding)
+        self._aspect = recipe.size[0] / recipe.size[1] if sliding else None
+        features, side = recipe.descriptor, pixels_for(config.cells, recipe)
+        self.crop = Crop((side, side), features, context=side / config.object_size)
+        self.learner = NetworkLearner(features.channels, config.layers, config.decay, random)
+        self._groups, self._done = -(-config.patches // GROUP), 0
+        self._positives = min(max(round(config.positive_share * GROUP), 1), GROUP - 1)
+        self._object_errors = np.full(len(objects), 0.1)
 
-    def learn(self, features: Floats, positive: Mask, moves: Floats, rate: float) -> Floats:
-        """Take one step of size `rate` on a batch. Returns each window's error, from 0 to 1."""
-        errors, gradients = self.gradients((features - self._means) * self.gain, positive, moves)
-        self.steps += 1
-        settled = (1 - 0.99**self.steps) ** 0.5 / (1 - 0.9**self.steps)
-        every = self.inner.weights + self.inner.biases
-        for values, gradient, moments in zip(every, gradients, self._moments, strict=True):
-            shrink = np.float32(1 - rate * self.decay * (values.ndim > 1))
-            _adam(values.ravel(), gradient.ravel(), *moments, np.float32(rate * settled), shrink)
-        return errors
+    def train(self, negatives: Sampler, until: float = 1) -> Network:
+        """Go on with these `negatives`, `until` that share of the training is done."""
+        groups = max(round(until * self._groups) - self._done, 0)
+        negative_errors, positives = np.full(len(negatives), 0.1), self._positives
 
-    def gradients(
-        self, standardised: Floats, positive: Mask, moves: Floats
-    ) -> tuple[Floats, list[Floats]]:
-        """Each window's error, and the loss's gradient for the weights and then for the biases.
+        def draws() -> Iterator[_Draw]:
+            for index, random in enumerate(self.random.spawn(groups)):
+                if index % (1 + len(negatives) // (16 * GROUP)) == 0:  # slow if there are many
+                    object_at = self.objects.lottery(self._object_errors.clip(*POSITIVE_BOUNDS))
+                    negative_at = negatives.lottery(negative_errors.clip(*NEGATIVE_BOUNDS))
+                tickets = random.random(GROUP)
+                yield _Draw(
+                    object_at(tickets[:positives]), negative_at(tickets[positives:]), random
+                )
 
-        The loss is the logistic loss of the score plus, for a positive, Huber's loss of its move.
-        """
-        layers = list(self.inner.layers(standardised))
-        outputs = layers[-1][2]
-        slope = np.empty_like(outputs)
-        slope[0] = (1 + np.tanh(outputs[0] / 2)) / 2 - positive
-        slope[1:] = MOVE_WEIGHT * (outputs[1:] - moves.T / MOVE_UNIT).clip(-1, 1) * positive
-        errors, slope = abs(slope[0]), slope / len(positive)
+        # Always two threads: they run a fixed way ahead of the errors, so a seed fixes the result.
+        prepared = in_threads(lambda draw: (draw, self._batches(draw, negatives)), draws(), 2)
+        with libraries_on_one_thread:
+            for draw, batches in progress(prepared, "Training", groups):
+                errors = np.empty(GROUP)
+                for batch in batches:
+                    errors[batch.rows] = self._step(batch)
+                _remember(self._object_errors, draw.objects, errors[:positives])
+                _remember(negative_errors, draw.negatives, errors[positives:])
+        self._done += groups
+        return self.learner.network()
 
-        for_weights: list[Floats] = []
-        for_biases: list[Floats] = []
-        for depth, (inputs, responses, values) in reversed(list(enumerate(layers))):
-            weights, slope = self.inner.weights[depth], slope.reshape(values.shape)
-            for_biases.append(slope.reshape(-1, *values.shape[-2:]).sum(axis=0).sum(axis=1))
-            if weights.ndim == 2:
-                for_weights.append(inputs @ slope.T)
-                slope = weights @ slope if depth else slope
-            else:
-                slope = _unpool(slope, responses, self.inner.pools[depth])
-                for_weights.append(_filter_gradient(inputs, slope, weights.shape))
-                slope = _map_gradient(inputs, slope, weights) if depth else slope
-            if depth:
-                slope *= inputs > 0
-        return errors, for_weights[::-1] + for_biases[::-1]
+    def _batches(self, draw: "_Draw", negatives: Sampler) -> list["_Batch"]:
+        """Cut, augment and describe a group's patches, and deal them out at random."""
+        changes, crop, cells = self.config.augmentation, self.crop, self.config.cells
+        # A negative may lie beside an object, and must not be moved onto it.
+        steady = replace(changes, shift=changes.shift / 2, zoom=changes.zoom / 2)
+        framing = self._aspect, self._halo * crop.hog.cell_size
+        objects, deltas = self.objects.cut(draw.objects, crop, changes, draw.random, *framing)
+        others, unused = negatives.cut(draw.negatives, crop, steady, draw.random, *framing)
+        patches, deltas = np.concatenate([objects, others]), np.concatenate([deltas, unused])
+        shape = cells, cells, crop.hog.channels
+        return [
+            _Batch(
+                rows,
+                as_maps(crop.hog.describe(patches[rows], self._halo, "F"), shape),
+                deltas[rows],
+            )
+            for rows in draw.random.permutation(GROUP).reshape(-1, BATCH)
+        ]
 
-    def network(self) -> Network:
-        """The network as it stands, for raw features. Its weights are rounded to 16 bits, which
-        halves a model file."""
-        weights, biases = list(self.inner.weights), [layer.copy() for layer in self.inner.biases]
-        units = np.array([1, MOVE_UNIT, MOVE_UNIT, MOVE_UNIT], np.float32)
-        weights[0] = weights[0] * self.gain
-        weights[-1], biases[-1] = weights[-1] * units, biases[-1] * units
-        weights = [layer.astype(np.float16).astype(np.float32) for layer in weights]
-        biases[0] -= self.mean @ weights[0].reshape(-1, len(self.mean), len(biases[0])).sum(axis=0)
-        return replace(self.inner, weights=tuple(weights), biases=tuple(biases))
+    def _step(self, batch: "_Batch") -> Floats:
+        """Learn from one batch. Returns each patch's error, from 0 to 1."""
+        outputs = self.learner.forward(batch.maps)
+        gradient = loss_gradient(outputs, batch.rows < self._positives, batch.deltas)
+        self.learner.backward(gradient / BATCH)
+        done = (self.learner.steps + 0.5) * BATCH / (self._groups * GROUP)
+        self.learner.update(self.config.rate * min(done / WARM_UP, 1 - done))
+        return abs(gradient[:, 0])
 
 
-def _unpool(slope: Floats, responses: Floats, side: int) -> Floats:
-    """Hand each pooled slope back to the response that was the strongest."""
-    if side == 1:
-        return slope
-    squares = responses.reshape(len(slope), side, slope.shape[1], side, *slope.shape[2:])
-    strongest = squares == pool(responses, side)[:, None, :, None]
-    return (strongest * slope[:, None, :, None]).reshape(responses.shape)
+def _remember(recent: Floats, which: Integers, errors: Floats) -> None:
+    recent[which] += NEWEST * (errors - recent[which])
 
 
-def _filter_gradient(maps: Floats, slope: Floats, shape: tuple[int, ...]) -> Floats:
-    runs, slope = strips(maps, shape[1]), slope.swapaxes(2, 3)
-    rows = [(runs[row : row + len(slope)] @ slope).sum(axis=(0, 1)) for row in range(shape[0])]
-    return np.reshape(rows, shape)
+class _Draw(NamedTuple):
+    objects: Integers
+    negatives: Integers
+    random: np.random.Generator
 
 
-def _map_gradient(maps: Floats, slope: Floats, filters: Floats) -> Floats:
-    gradient = np.zeros_like(maps)
-    for row, column in np.ndindex(filters.shape[:2]):
-        gradient[row:, column:][: len(slope), : slope.shape[1]] += filters[row, column] @ slope
-    return gradient
-
-
-@kernel
-def _adam(
-    values: Floats, gradient: Floats, mean: Floats, square: Floats, rate: float, shrink: float
-) -> None:
-    """One pass over memory, where numpy would make ten."""
-    for i in range(len(values)):
-        # The tiny terms keep a dead unit's averages clear of the slow denormal numbers.
-        mean[i] += np.float32(0.1) * (gradient[i] - mean[i]) + np.float32(1e-20)
-        square[i] += np.float32(0.01) * (gradient[i] * gradient[i] - square[i]) + np.float32(1e-20)
-        values[i] = shrink * values[i] - rate * mean[i] / (np.sqrt(square[i]) + np.float32(1e-8))
+class _Batch(NamedTuple):
+    rows: Integers  # in its group, where the objects come first
+    maps: Floats
+    deltas: Floats

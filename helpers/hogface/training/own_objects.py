@@ -1,6 +1,10 @@
-"""From anybody's labelled pictures to a detector: choose a plan, carry it out, and measure it."""
+"""From anybody's labelled pictures to a detector.
 
-import math
+1. Survey the labels, and hold some pictures out.
+2. Train on the rest, and let the held-out pictures choose the model and its thresholds.
+3. If objects are scarce, train the chosen model again on all the pictures.
+"""
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -11,22 +15,28 @@ from ..detection.detector import Detector
 from ..detection.evaluation import Evaluation, evaluate
 from ..detection.recipe import Recipe
 from ..detection.stages import Crop
+from ..formats.arguments import as_scenes
 from ..formats.scenes import Scene
-from ..vision.hog import Hog
-from ..vision.pyramid import geometric_scales
+from ..vision.boxes import boxes_around, centres, sizes
 from .augmentation import Augmentation
+from .choosing import UPRIGHT, plan_for, recipe_for, upright_share
 from .holding_out import hold_out
-from .networks import Filters
-from .plans import Look, NetworkPlan, Plan
-from .preparing import CELL, CELLS, reshaped, shrunk, survey
+from .plans import Plan
+from .preparing import shrunk, survey
+from .rounds import training_rounds
 from .samplers import objects_of
-from .stagewise import train_cascade
+from .sampling import cut_patches, negative_boxes
+from .thresholds import balanced_threshold, proposal_threshold
+from .two_stages import train_cascade
 
-#: With fewer objects than this, networks do no better than the template alone.
-ENOUGH_FOR_NETWORKS = 40
+#: Networks are tried from the first number of objects on, and a template up to the second.
+NETWORKS_FROM, TEMPLATE_UNDER = 15, 40
 
-#: Each level of the scan is this share of the one before.
-RATIO = 0.8
+#: With fewer objects than this none can be spared, so the model is trained again on all...
+PLENTY = 300
+
+#: ...and the first training, which only has to choose, is this share as long.
+REHEARSAL = 0.4
 
 #: With fewer held-out objects than this, the summary warns that its figures are rough.
 FEW_HELD_OUT = 30
@@ -37,15 +47,18 @@ class Trained:
     """What `train_detector` gives.
 
     detector: ready to use, or to `save`.
-    plan: how it was trained, on the pictures as they were shrunk.
+    plan: how it was trained, on the pictures as they were shrunk. A template's is a `Recipe`.
     held_out: the names of the pictures that gave the threshold and the `evaluation`.
+    tried: the held-out AP of each kind of model that was trained, and `kept` names the chosen one.
     notes: a sentence for each box that was ignored.
     """
 
     detector: Detector
-    plan: Plan
+    plan: Plan | Recipe
     held_out: list[str]
     evaluation: Evaluation
+    tried: dict[str, float]
+    kept: str
     notes: list[str]
 
     @property
@@ -54,15 +67,18 @@ class Trained:
         recipe, result = self.detector.recipe, self.evaluation
         chosen, (width, height) = result.above(self.detector.threshold), recipe.size
         smallest = "{:.0f}×{:.0f}".format(*np.divide(recipe.size, max(recipe.scales)))
+        others = [f"{name} had {ap:.2f}" for name, ap in self.tried.items() if name != self.kept]
         lines = [
             f"AP {result.ap:.2f} on held-out pictures ({len(self.held_out)})",
             f"Threshold {self.detector.threshold:.2f}: found {chosen.hits} of {result.objects}, "
             f"false positives {chosen.false_positives}",
             f"Window {width}×{height} px, for objects from {smallest} px up",
-            f"Model: a template{' and networks' if self.plan.networks else ''}",
+            "; ".join([f"Model: {self.kept}", *others]),
         ]
+        if isinstance(self.plan, Plan) and self.plan.proposal.augmentation.turn:
+            lines += ["The objects seem to lie at any angle, so they were learned turned too"]
         if not result.hits:
-            lines += ["No held-out object was found: check the labels, and label more pictures"]
+            lines += ["No held-out object was found: more pictures, or more alike ones, may help"]
         elif result.objects < FEW_HELD_OUT:
             lines += ["So few objects give only a rough AP and threshold"]
         return "\n".join(lines)
@@ -77,85 +93,89 @@ def train_detector(
     seed: int = 0,
     held_out: Sequence[Scene] | None = None,
 ) -> Trained:
-    """Train a detector for whatever the scenes' boxes hold. All that lies outside them is taken
-    for background.
+    """Train a detector for whatever the scenes' boxes hold. All else is taken for background.
 
     `mirror` says whether the object's left-right mirror image is such an object too. `held_out` are
     other scenes, which give the threshold and the AP and are never learned from. Without them, a
     fifth of `scenes` is held out.
+
+    >>> scenes = [hf.Scene(name, image, [165, 52, 287, 186]) for name in ("one", "other")]
+    >>> hf.train_detector(scenes).kept
+    'a template'
     """
     require_whole("seed", seed, 0)
-    found = survey([*scenes, *(held_out or [])])
-    given = range(len(scenes), len(found.scenes))
-    held = given or hold_out(found.scenes, seed)
-    objects = sum(len(scene.boxes) for scene in found.scenes[: len(scenes)])
-    scenes = shrunk(found.scenes, found.shrink)
-    plan = plan_for(found.window, found.first_scale / found.shrink, objects, mirror, seed)
+    scenes, given = as_scenes(scenes), as_scenes(held_out) if held_out else []
+    labels = survey(scenes, given)
+    held = range(len(scenes), len(labels.scenes)) or hold_out(labels.scenes, seed)
+    every = shrunk(labels.scenes, labels.shrink)
+    training = [scene for index, scene in enumerate(every) if index not in held]
+    testing, small = [every[index] for index in held], labels.after_shrinking()
+    again = not given and labels.objects < PLENTY
 
-    held_out = [scenes[index] for index in held]
-    detector = _fit(plan, [scene for index, scene in enumerate(scenes) if index not in held])
-    result = evaluate(detector.detect_all(held_out), held_out)
-    if not plan.networks and not given:  # with so few objects none can be spared
-        detector = _fit(plan, scenes)
+    models: dict[str, tuple[Plan | Recipe, Detector]] = {}
+    if labels.objects < TEMPLATE_UNDER:
+        recipe = recipe_for(small, mirror, seed)
+        models["a template"] = recipe, _train_template(recipe, training)
+    if labels.objects >= NETWORKS_FROM:
+        turn = 2 / 3 < labels.aspect < 3 / 2 and upright_share(every[: len(scenes)]) < UPRIGHT
+        plan = plan_for(small, mirror, turn, seed)
+        alone, both = train_cascade(
+            plan.reduced(REHEARSAL if again else 1), objects_of(training), training
+        )
+        cut = proposal_threshold(alone, testing)
+        plan = replace(plan, proposal=replace(plan.proposal, threshold=cut))
+        models["one network"] = replace(plan, second=None), alone.but(floor=cut)
+        models["two networks"] = plan, both.but(propose_above=cut)
 
+    results = {
+        name: evaluate(one.detect_all(testing), testing) for name, (_, one) in models.items()
+    }
+    kept = _best(results)
+    (chosen, detector), result = models[kept], results[kept]
+    if again and isinstance(chosen, Plan):
+        *_, detector = train_cascade(chosen, objects_of(every), every)
+    elif again and isinstance(chosen, Recipe):
+        detector = _train_template(chosen, every)
     detector = replace(
-        detector.but(scales=_scales(found.first_scale)),  # for the pictures at their full size
-        threshold=balanced_threshold(result) if result.hits else 0.0,
+        detector.but(scales=np.multiply(detector.recipe.scales, labels.shrink)),  # at full size
+        threshold=balanced_threshold(result),
         scores={"held-out AP": result.ap, "held-out objects": result.objects},
     )
-    return Trained(detector, plan, [scene.name for scene in held_out], result, found.notes)
-
-
-def balanced_threshold(result: Evaluation) -> float:
-    """The threshold with the best F1, the harmonic mean of precision and recall."""
-    f1 = 2 * result.precision * result.recall / np.maximum(result.precision + result.recall, 1e-9)
-    return result.threshold_for(result.precision[f1.argmax()])
-
-
-def plan_for(
-    window: tuple[int, int], first_scale: float, objects: int, mirror: bool = True, seed: int = 0
-) -> Plan:
-    """The plan for so many labelled `objects`: the more there are, the more can be learned."""
-    cells, length = math.prod(window) / CELL**2, max(window) / min(window)
-    # A long window has more cells than the usual one, so it gets fewer examples in that memory.
-    positives = round(np.clip(30 * objects, 600, 10_000) * min(CELLS / cells, 1))
-    networks = objects >= ENOUGH_FOR_NETWORKS
-    recipe = Recipe(
-        window=window,
-        cell_size=CELL,
-        mirror=mirror,
-        negatives=2 * positives,
-        lam=float(np.clip(1 / objects, 0.005, 0.1)),
-        mining="add",
-        mining_threshold=-0.7,
-        scales=_scales(first_scale),
-        padding=min(2, min(window) // CELL // 3),
-        floor=-3 if networks else -1.2,
-        seed=seed,
+    tried = {name: one.ap for name, one in results.items()}
+    return Trained(
+        detector, chosen, [one.name for one in testing], result, tried, kept, labels.notes
     )
-    # Turning a long object moves its ends far, so it is turned less.
-    gentle = Augmentation(20 / length, 0.08, 0.12, 0.1, 1, 1.6, 2, 4, 0, 0.05, mirror)
-    if not networks:
-        return Plan(recipe, gentle, positives)
-
-    strong = replace(gentle, degrees=26 / length, shift=0.15, zoom=0.2, cover=0.15)
-    windows = min(1000 * objects, 1_000_000)
-    # Pooling needs an even number of cells.
-    width, height = (2 * CELL * max(round(side / (2 * CELL)), 2) for side in window)
-    view = Crop((width, height), Hog(CELL), 1.25)
-    # A network that has seen few objects is too sure of itself, so most of a score is carried on.
-    on_map = NetworkPlan((32, 32), None, strong, windows // 2, (Look(-1.6, 0.8),), rate=0.0015)
-    hidden = Filters(16, 1), Filters(32, 3, 2), 128
-    close_up = NetworkPlan(hidden, view, strong, windows, (Look(-3, 0.7, thin=0.6),))
-    return Plan(recipe, gentle, positives, -0.9, (on_map, close_up))
 
 
-def _scales(first: float) -> tuple[float, ...]:
-    """Enough levels for any picture. A scan leaves out those too small for the window."""
-    return geometric_scales(RATIO, 32, first)
+def _best(results: dict[str, Evaluation]) -> str:
+    """The model with the best AP. Within half an object's worth, the later and stronger wins."""
+    top = max(result.ap - 50 / result.objects for result in results.values())
+    return [name for name, result in results.items() if result.ap >= top][-1]
 
 
-def _fit(plan: Plan, scenes: Sequence[Scene]) -> Detector:
-    fitted = [replace(scene, boxes=reshaped(scene.boxes, plan.recipe.size)) for scene in scenes]
-    *_, detector = train_cascade(plan, objects_of(fitted), fitted)
-    return detector
+def _train_template(recipe: Recipe, scenes: Sequence[Scene]) -> Detector:
+    """The first chapters' method, with each box given the window's shape, and its own area."""
+    random, window = np.random.default_rng([recipe.seed, 3]), np.array(recipe.size)
+
+    def reshaped(scene: Scene) -> Scene:
+        zoom = (sizes(scene.boxes).prod(axis=1, keepdims=True) / window.prod()) ** 0.5
+        return replace(scene, boxes=boxes_around(centres(scene.boxes), zoom * window))
+
+    scenes = [*map(reshaped, scenes)]
+    changes = Augmentation(
+        degrees=20 * window.min() / window.max(),
+        shift=0.08,
+        zoom=0.12,
+        stretch=0.1,
+        fade=2,
+        noise=4,
+        edge=0.05,
+        mirror=recipe.mirror,
+    )
+    crop = Crop(recipe.size, recipe.hog)
+    copies = np.arange(sum(len(scene.boxes) for scene in scenes)).repeat(1 + recipe.augment)
+    positives, _ = objects_of(scenes).cut(copies, crop, changes, random, margin=recipe.halo)
+    boxes, picture = negative_boxes(recipe, scenes, recipe.negatives)
+    negatives = cut_patches(scenes, boxes, picture, recipe.size, recipe.halo)
+    *_, last = training_rounds(recipe, positives, negatives, scenes)
+    return last.detector

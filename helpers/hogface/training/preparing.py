@@ -1,4 +1,4 @@
-"""Making anybody's labelled pictures fit to train on: one shape of box, and no needless pixels."""
+"""Making anybody's labelled pictures fit to train on: sound boxes, and no needless pixels."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,26 +11,24 @@ from .._support.errors import HogfaceError, blame
 from .._support.progress import progress
 from .._support.threads import in_threads
 from ..formats.scenes import Scene
-from ..vision.boxes import as_boxes, boxes_around, centres, share_inside, sizes
+from ..vision.boxes import as_boxes, share_inside, sizes
 from ..vision.images import as_grey, picture_size
 from ..vision.pyramid import Pyramid, check_enlargement
-
-#: A window has about `CELLS` cells of `CELL` pixels, and at least `FEWEST_CELLS` each way.
-CELL, CELLS, FEWEST_CELLS = 4, 100, 3
 
 #: The most times as long as it is broad that the typical box may be.
 LONGEST = 32
 
-#: A box is odd if its shape is off by more than this factor. Up to there, a window of the usual
-#: shape can still overlap it by an IoU of over 0.5.
-ODD_SHAPE = 2.0
+#: A box is odd if its shape is off the typical one by more than this factor, which is as far as
+#: box deltas reach.
+ODD_SHAPE = 7.0
 
 #: A box is too small if it has fewer pixels than a square of this side, or is smaller each way
 #: than this share of the typical box. One slip of the mouse must not decide the scan's scales.
 SMALLEST_SIDE, SMALLEST_SHARE = 10, 1 / 8
 
-#: Pictures keep so many times the pixels, each way, that the scan's largest level needs.
-DETAIL = 1.5
+#: Pictures are shrunk until the smallest object's shorter side has so many pixels, and a scan
+#: enlarges them until it has at most the second number.
+KEPT_SIDE, SCANNED_SIDE = 44, 40
 
 #: The most pixels that the pictures may add up to, at the size at which they are trained on.
 MAX_TOTAL_PIXELS = 1_000_000_000
@@ -41,31 +39,45 @@ class Survey:
     """What the labels call for.
 
     scenes: the scenes, with each box that cannot be learned from moved to the ignored ones.
-    window: the ``(width, height)`` of the window, in pixels.
-    first_scale: the scan's largest scale.
+    objects: how many there are to learn from.
+    aspect: the typical box's width over its height. The log of nine boxes' in ten is within the
+        `spread` of that one's.
+    smallest: the shorter side of the smallest such box to look for, in pixels.
     notes: a sentence for each box that was moved.
     """
 
     scenes: list[Scene]
-    window: tuple[int, int]
-    first_scale: float
+    objects: int
+    aspect: float
+    spread: float
+    smallest: float
     notes: list[str]
 
     @property
     def shrink(self) -> float:
         """The scale at which the pictures are kept for training."""
-        return min(DETAIL * self.first_scale, 1)
+        return min(KEPT_SIDE / self.smallest, 1)
+
+    def after_shrinking(self) -> "Survey":
+        """The same figures, for the pictures as they are kept."""
+        return replace(self, smallest=self.smallest * self.shrink)
 
 
-def survey(scenes: Sequence[Scene]) -> Survey:
+def survey(training: Sequence[Scene], held_out: Sequence[Scene] = ()) -> Survey:
     """Look at the boxes and the pictures' sizes, and refuse too much before any decoding."""
-    scenes = [_checked(scene) for scene in scenes]
+    scenes = [_checked(scene) for scene in (*training, *held_out)]
     boxes = np.vstack([np.empty((0, 4)), *(scene.boxes for scene in scenes)])
     if not len(boxes):
         raise HogfaceError("the labels hold no object to learn from")
     shapes = [_shape(scene) for scene in scenes]
     aspect, side = _middle(_aspects(boxes)), _middle(_sides(boxes))
-    window = window_for(aspect)
+    if _spread(boxes, 1, 0.5) < 1.5 * _spread(boxes, aspect, 0.5):
+        aspect = 1  # there are tall boxes and wide ones, and the median is either by chance
+    if (length := max(aspect, 1 / aspect)) > LONGEST:
+        raise HogfaceError(
+            f"the typical box is {length:.0f} times as long as it is broad, and the limit is "
+            f"{LONGEST}: label a shorter part of the object, or include some of its surroundings"
+        )
 
     kept, notes = [], []
     for scene, shape in zip(scenes, shapes, strict=True):
@@ -81,27 +93,14 @@ def survey(scenes: Sequence[Scene]) -> Survey:
             "training needs objects in at least two pictures, so that one can be held out"
             + "".join(f"; {note}" for note in notes[:1])
         )
-    found = Survey(kept, window, _first_scale(np.vstack([s.boxes for s in kept]), window), notes)
+    objects = sum(len(scene.boxes) for scene in kept[: len(training)])
+    boxes = np.vstack([scene.boxes for scene in kept])
+    if held_out and not 0 < objects < len(boxes):
+        raise HogfaceError("both the training pictures and the held-out ones must have objects")
+    smallest = _smallest(boxes) / length**0.5
+    found = Survey(kept, objects, aspect, _spread(boxes, aspect, 0.9), smallest, notes)
     _check_pixels(found, shapes)
     return found
-
-
-def window_for(aspect: float) -> tuple[int, int]:
-    """The ``(width, height)`` of a window for boxes that are `aspect` times as wide as high."""
-    length = max(aspect, 1 / aspect)
-    if length > LONGEST:
-        raise HogfaceError(
-            f"the typical box is {length:.0f} times as long as it is broad, and the limit is "
-            f"{LONGEST}: label a shorter part of the object, or include some of its surroundings"
-        )
-    short = max(round((CELLS / length) ** 0.5), FEWEST_CELLS)
-    sides = CELL * round(short * length), CELL * short
-    return sides if aspect >= 1 else sides[::-1]
-
-
-def reshaped(boxes: Boxes, window: tuple[int, int]) -> Boxes:
-    """Boxes of the window's shape, each with the centre and the area that it had."""
-    return boxes_around(centres(boxes), _sides(boxes)[:, None] * window / np.prod(window) ** 0.5)
 
 
 def shrunk(scenes: Sequence[Scene], scale: float) -> list[Scene]:
@@ -109,8 +108,8 @@ def shrunk(scenes: Sequence[Scene], scale: float) -> list[Scene]:
 
     def shrink(scene: Scene) -> Scene:
         level, pixel = Pyramid(scene.image).level(scale)
-        pixel = np.tile(pixel, 2)
-        return Scene(scene.name, level, scene.boxes / pixel, scene.ignored / pixel)
+        labels = scene.boxes, scene.ignored, scene.crowds
+        return Scene(scene.name, level, *(boxes / np.tile(pixel, 2) for boxes in labels))
 
     return list(progress(in_threads(shrink, scenes, 2), "Reading", len(scenes)))
 
@@ -163,18 +162,25 @@ def _faults(boxes: Boxes, shape: tuple[int, ...], aspect: float, side: float) ->
     return np.select([*faults.values()], [*faults], "")
 
 
-def _first_scale(boxes: Boxes, window: tuple[int, int]) -> float:
-    """The scale that fits the smallest object to the window, and some more: the fewer the boxes,
-    the likelier a smaller object is to turn up. But no picture is enlarged just in case."""
-    needed = float(np.prod(window) ** 0.5 / _sides(boxes).min())
-    return max(min(needed * (1 + 3 / len(boxes) ** 0.5), 1), needed)
+def _spread(boxes: Boxes, aspect: float, share: float) -> float:
+    """How far that share of the boxes are off this shape at most, as the log of a factor."""
+    return float(np.quantile(abs(np.log(_aspects(boxes) / aspect)), share))
+
+
+def _smallest(boxes: Boxes) -> float:
+    """The side of the smallest box but for a few, and some less: the fewer the boxes, the likelier
+    a smaller object is to turn up. But no picture is enlarged just in case."""
+    side = float(np.quantile(_sides(boxes), 0.02, method="lower"))
+    return min(max(side / (1 + 3 / len(boxes) ** 0.5), SCANNED_SIDE), side)
 
 
 def _check_pixels(found: Survey, shapes: Sequence[tuple[int, ...]]) -> None:
+    # A long window's picture is squeezed, or its template has fewer cells across.
+    scale = SCANNED_SIDE / found.smallest / max(found.aspect, 1 / found.aspect) ** 0.5
     for scene, shape in zip(found.scenes, shapes, strict=True):
         with blame(scene.name):
-            check_enlargement(shape, found.first_scale)
-    total = np.prod(shapes, axis=1).sum() * max(found.shrink, found.first_scale) ** 2
+            check_enlargement(shape, scale)
+    total = np.prod(shapes, axis=1).sum() * max(found.shrink, scale) ** 2
     if total > MAX_TOTAL_PIXELS:
         raise HogfaceError(
             f"at the size that the smallest object needs, the pictures add up to "

@@ -132,12 +132,6 @@ def resized(boxes: ArrayLike, factor: float) -> Boxes:
     return boxes_around(centres(array), sizes(array) * factor)
 
 
-def moved(boxes: Boxes, moves: Floats) -> Boxes:
-    """The boxes after their `moves`: right and down as shares of the sides, and log growth."""
-    size, moves = sizes(boxes), moves.clip(-1, 1)
-    return boxes_around(centres(boxes) + moves[:, :2] * size, size * np.exp(moves[:, 2:]))
-
-
 def iou(first: ArrayLike, second: ArrayLike) -> Floats:
     """Intersection over union of ``n`` boxes with ``m`` boxes, as an ``(n, m)`` array.
 

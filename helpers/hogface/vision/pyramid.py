@@ -67,10 +67,11 @@ class Pyramid:
         """The smallest octave that is no smaller than the picture at `scale`."""
         return min(max(int(1e-9 - math.log2(scale)), 0), len(self.octaves) - 1)
 
-    def level(self, scale: float) -> tuple[Pixels, Floats]:
+    def level(self, scale: float, squeeze: tuple[float, float] = (1, 1)) -> tuple[Pixels, Floats]:
         """The picture at `scale`, and the width and height of its pixels in the original's.
 
         The two differ a little from ``1 / scale``, since the sides are rounded to whole pixels.
+        `squeeze` multiplies the level's width and height once more.
         """
         if not scale > 0:
             raise HogfaceError(f"a scale must be above 0, not {scale}")
@@ -78,7 +79,7 @@ class Pyramid:
         octave = self.octave_for(scale)
         source = self.octaves[octave]
         covered = source.shape[1] << octave, source.shape[0] << octave
-        size = max(round(covered[0] * scale), 1), max(round(covered[1] * scale), 1)
+        size = tuple(max(round(covered[i] * scale * squeeze[i]), 1) for i in (0, 1))
         level = source if size == source.shape[::-1] else cv2.resize(source, size)
         return np.asarray(level, np.uint8), np.array([covered[0] / size[0], covered[1] / size[1]])
 

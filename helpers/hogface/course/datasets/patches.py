@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..._support.arrays import Pixels
+from ..._support.errors import HogfaceError
 from ...detection.recipe import Recipe, require_recipe
 from ...formats.scenes import Scene
 from ...training.augmentation import augment, with_mirrors
@@ -21,6 +22,8 @@ def positive_patches(recipe: Recipe) -> Pixels:
     (100, 24, 24)
     """
     require_recipe(recipe)
+    if not (recipe.caltech or recipe.lfw):
+        raise HogfaceError("with caltech=False and lfw=0 there are no faces to train on")
     random, groups = np.random.default_rng([recipe.seed, 0]), []
     if recipe.caltech:
         faces = load_faces()

@@ -1,35 +1,44 @@
 """Checks for chapter 13: reading labels, holding pictures out, and finding mirror images."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from ...formats.scenes import Scene
-from ...vision.boxes import Detections, as_boxes
-from .checking import attempt, close, exercise, expect
+from ...vision.boxes import Detections, as_boxes, as_detections
+from .checking import attempt, exercise, expect, match, prediction, shown
 
 
 @exercise
 def from_yolo(answer: Callable[..., Any]) -> None:
-    given = attempt(answer, "0 0.15 0.5 0.2 0.6", np.zeros((100, 200), np.uint8))
-    expect(not close(given, [5, 40, 25, 160]), "A picture's shape is (height, width).")
-    expect(not close(given, [30, 50, 70, 110]), "YOLO's x and y are the centre, not a corner.")
-    expect(close(given, [10, 20, 50, 80]), f"In a 200×100 picture it is 10, 20, 50, 80: {given}")
-    given = attempt(answer, "3 0.5 0.25 1.0 0.5", np.zeros((40, 30), np.uint8))
-    expect(close(given, [0, 0, 30, 20]), f"The top half of a 30×40 picture is not {given}.")
+    for line, shape in ("0 0.15 0.5 0.2 0.6", (100, 200)), ("13 0.5 0.25 1.0 0.5", (40, 30)):
+        x, y, width, height = map(float, line.split()[1:])
+        shares = np.array([x - width / 2, y - height / 2, x + width / 2, y + height / 2])
+        given, pixels = attempt(answer, line, np.zeros(shape, np.uint8)), np.tile(shape[::-1], 2)
+        match(
+            given,
+            shares * pixels,
+            f"In a {shape[1]}×{shape[0]} picture, `{line}` is not {shown(given)}.",
+            {
+                "A picture's shape is (height, width).": shares * pixels[::-1],
+                "YOLO's x and y are the centre.": [x, y, x + width, y + height] * pixels,
+                "Those are still shares. Turn them into pixels.": shares,
+            },
+        )
 
 
 @exercise
 def split_by_group(answer: Callable[..., Any]) -> None:
     places = ["desk", "hall", "shed", "desk2", "car", "yard", "attic", "porch", "sink", "van"]
     names = [f"{place}-{shot}.jpg" for shot in range(4) for place in places]
-    scenes = [Scene(name, np.zeros((1, 1), np.uint8)) for name in sorted(names)]
-    training, test = ([scene.name for scene in part] for part in attempt(answer, scenes))
-    expect(sorted(training + test) == sorted(names), "Each scene must be in just one of the two.")
-    shared = {name.split("-")[0] for name in training} & {name.split("-")[0] for name in test}
-    expect(not shared, f"Pictures of {min(shared, default='')!r} are on both sides.")
-    expect(len(test) == 8, f"Two of the ten places, so 8 pictures, should test: not {len(test)}.")
+    for order in sorted(names), np.random.default_rng(0).permutation(names).tolist():
+        scenes = [Scene(name, np.zeros((1, 1), np.uint8)) for name in order]
+        training, test = ([scene.name for scene in part] for part in attempt(answer, scenes))
+        expect(sorted(training + test) == sorted(names), "Each scene must be in just one list.")
+        shared = {name.split("-")[0] for name in training} & {name.split("-")[0] for name in test}
+        expect(not shared, f"Pictures of {min(shared, default='')!r} are on both sides.")
+        expect(len(test) == 8, f"The second list should test 2 of 10 places, not {len(test) // 4}.")
 
 
 @exercise
@@ -42,12 +51,28 @@ def both_ways(answer: Callable[..., Any]) -> None:
 
     image = np.zeros((70, 100), np.uint8)
     image[10, [5, 34]], image[30, [10, 39]], image[50, [20, 49]] = (1, 2), (2, 1), (3, 3)
-    found = attempt(answer, detect, image)
-    expect(isinstance(found, Detections), "Return an hf.Detections.")
-    boxes = found.boxes[np.argsort(found.scores)]
+    found = as_detections(attempt(answer, detect, image))
     expect(1 in found.scores and 3 in found.scores, "Scan both the picture and its mirror image.")
-    expect(
-        close(boxes[1], [10, 30, 40, 40]),
-        "A box from the mirror image is misplaced. Its x0 is the width minus the old x1.",
+    mirrored = found.boxes[found.scores == 3][0]
+    match(
+        mirrored,
+        [10, 30, 40, 40],
+        f"The key at [10, 30, 40, 40] points left, and your box for it is {shown(mirrored)}.",
+        {"That is its place in the mirror image.": [60, 30, 90, 40]},
+    )
+    match(
+        found.boxes[found.scores == 1], [[5, 10, 35, 20]], "A key that points right is misplaced."
     )
     expect(len(found) == 3, "An object that both scans find is listed twice. Suppress.")
+
+
+@prediction("lower", "the same", "higher")
+def forgotten_labels(scores: Mapping[str, float]) -> tuple[str, str]:
+    ignored, forgotten = scores["ignored"], scores["forgotten"]
+    outcome = (
+        "lower" if forgotten < ignored - 0.1 else "higher" if forgotten > ignored + 0.1 else ""
+    )
+    figures = (
+        f"The median key scores {ignored:.2f} if they are ignored, and {forgotten:.2f} if not."
+    )
+    return outcome or "the same", figures

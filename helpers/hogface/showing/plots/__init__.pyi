@@ -32,12 +32,12 @@ from .margins import descent as descent
 from .margins import losses as losses
 from .margins import score_histograms as score_histograms
 from .margins import separating_lines as separating_lines
+from .networks import network_layers as network_layers
 from .other_features import boosting as boosting
 from .other_features import haar_features as haar_features
 from .other_features import number_grids as number_grids
 from .own_objects import box_shapes as box_shapes
 from .own_objects import labelled_scenes as labelled_scenes
-from .own_objects import mean_and_template as mean_and_template
 from .patches import gallery as gallery
 from .patches import pictures as pictures
 from .robustness import changes as changes
