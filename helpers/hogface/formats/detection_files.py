@@ -4,9 +4,10 @@ import csv
 import io
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from .labels.records import Table
 from .labels.rows import Box, from_corner, from_corners
 from .labels.table import are_fractions, as_cell, check_for_classes
 from .names import is_picture_name, tidy
-from .text import number, objects, parse_json, read_text
+from .text import json_items, number, objects, parse_json, read_text
 
 CSV_HEADER = "image,x0,y0,x1,y1,score\n"
 
@@ -65,7 +66,7 @@ class DetectionFile:
                 raise HogfaceError("give one CSV or JSON file of detections, or a model to run")
             text = read_text(path)
             if text[:100].lstrip().startswith(("[", "{")):
-                self._add(_json_rows(parse_json(text), truth))
+                self._add(_json_rows(text, truth))
             else:
                 self._table = Table(text)
                 self._add(self._table_rows(self._table))
@@ -158,17 +159,22 @@ def _check(name: object, box: Box) -> None:
         raise HogfaceError("the box's corners are swapped")
 
 
-def _json_rows(document: object, truth: str | Path | None) -> Iterator[_Row]:
-    if isinstance(document, dict) and is_coco(document):  # as COCO's labels, but with scores
+def _json_rows(text: str, truth: str | Path | None) -> Iterator[_Row]:
+    entries: Iterable[tuple[str, Any]]
+    if text[:100].lstrip().startswith("["):
+        entries = ((f"entry[{index}]", entry) for index, entry in enumerate(json_items(text)))
+        first = next(json_items(text), None)
+        by_id = isinstance(first, dict) and "image_id" in first
+        pictures, classes = _coco_names(truth if by_id else None)
+    elif is_coco(document := parse_json(text)):  # as COCO's labels, but with scores
         entries = objects(document["annotations"], "annotations")
         pictures, classes = coco_names(document)
-    elif isinstance(document, list):
-        entries = objects(document, "entry")
-        pictures, classes = _coco_names(truth if entries and "image_id" in document[0] else None)
     else:
         raise HogfaceError("JSON detections must be a list, as `detect` and COCO write them")
     for place, entry in entries:
         with blame(place):
+            if not isinstance(entry, dict):
+                raise HogfaceError("JSON detections must be a list of objects")
             if "image_id" in entry:
                 key, kind = id_in(entry, "image_id"), id_in(entry, "category_id")
                 name = pictures.get(key) or entry.get("file_name") or key

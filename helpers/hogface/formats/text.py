@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
@@ -42,6 +43,23 @@ def parse_json(text: str) -> Any:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
         raise HogfaceError(f"damaged JSON ({error})") from None
+
+
+def json_items(text: str) -> Iterator[Any]:
+    """The items of a JSON list, parsed one by one, since all at once take ten times its size."""
+    decode, comma, close = (
+        json.JSONDecoder().raw_decode,
+        re.compile(r"\s*,\s*"),
+        re.compile(r"\s*]\s*"),
+    )
+    gap = re.match(r"\s*\[\s*", text)
+    with suppress(ValueError, RecursionError):
+        while gap:
+            item, end = decode(text, gap.end())
+            yield item
+            if not (gap := comma.match(text, end)) and close.fullmatch(text, end):
+                return
+    parse_json(text)  # the list is empty, or else this says what is wrong
 
 
 def objects(items: object, what: str) -> list[tuple[str, dict[str, Any]]]:
