@@ -58,6 +58,13 @@ def _timed(
     return found, seconds
 
 
+def headline(table: pd.DataFrame) -> pd.DataFrame:
+    """The race with a column for each set, which holds AP and the speed beside YuNet's."""
+    pairs = zip(table["AP"], table["× YuNet's speed"], strict=True)
+    cells = table.assign(cell=[f"{ap:.1f} ({speed:.1f}×)" for ap, speed in pairs])
+    return cells.pivot_table("cell", "detector", "set", "first", sort=False).reset_index()
+
+
 def draw(table: pd.DataFrame, path: Path) -> None:
     """AP against time on each set, with our models as dots and the peers as squares."""
     sets = table.groupby("set", sort=False)

@@ -13,7 +13,7 @@ import typer
 from hard_faces import hard_faces
 from peers import YUNET, Peer, available
 from pipeline import pipeline
-from race import draw, race
+from race import draw, headline, race
 from workloads import command, workloads
 
 import hogface as hf
@@ -46,6 +46,8 @@ def run(
         sets |= {"FDDB": hf.load_scenes("validation"), "CMU+MIT": hf.load_scenes("test")}
         table = race(ours | only(YUNET), sets)
         draw(table, DOCS / "race.png" if update_docs else figure)
+        if update_docs and yunet:
+            rewrite(DOCS.parent / "README.md", "headline", markdown(headline(table)))
         return table
 
     def against_classics() -> pd.DataFrame:
@@ -79,9 +81,13 @@ def run(
         text = f"{markdown(tables[part]())}\n\nMeasured on {machine()}."
         print(f"\n{text}", flush=True)
         if update_docs:
-            page = DOCS / "benchmarks.md"
-            section = re.compile(rf"(?<=<!-- {part} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-            page.write_text(section.sub(f"{text}\n", page.read_text("utf-8"), 1), "utf-8")
+            rewrite(DOCS / "benchmarks.md", part, text)
+
+
+def rewrite(page: Path, part: str, text: str) -> None:
+    """Put the text between the part's two comments."""
+    section = re.compile(rf"(?<=<!-- {part} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+    page.write_text(section.sub(f"{text}\n", page.read_text("utf-8"), 1), "utf-8")
 
 
 def markdown(table: pd.DataFrame) -> str:

@@ -61,3 +61,28 @@ def test_command_examples_run(page, folder, command):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!\w+:)([^)#\s]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def table_in(page, part):
+    text = re.search(rf"<!-- {part} -->\n(.*?)<!-- end -->", page.read_text("utf-8"), re.S)[1]
+    lines = [line.strip("|").split("|") for line in text.splitlines() if line.startswith("|")]
+    header, _, *rows = [[cell.strip() for cell in line] for line in lines]
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def test_the_readmes_figures_are_the_benchmarks():
+    shown = {row.pop("detector"): row for row in table_in(ROOT / "README.md", "headline")}
+    measured = {}
+    for row in table_in(ROOT / "docs/benchmarks.md", "race"):
+        ap, speed = float(row["AP"]), float(row["× YuNet's speed"])
+        measured.setdefault(row["detector"], {})[row["set"]] = f"{ap:.1f} ({speed:.1f}×)"
+    assert shown == measured and "YuNet" in shown
+
+
+@pytest.mark.real_data
+@pytest.mark.parametrize("name", ["linear", "default", "accurate"])
+def test_the_benchmarks_are_those_of_the_shipped_models(name):
+    rows = table_in(ROOT / "docs/benchmarks.md", "race")
+    listed = {row["set"]: float(row["AP"]) for row in rows if row["detector"] == f"hogface {name}"}
+    for title, scenes in ("CMU+MIT", "test"), ("FDDB", "validation"):
+        assert hf.measure(name, scenes).evaluation.ap == pytest.approx(listed[title], abs=0.15)
