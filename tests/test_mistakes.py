@@ -5,7 +5,6 @@ import pytest
 from PIL import Image
 
 import hogface as hf
-from hogface.training.networks import NetworkLearner
 
 IMAGE, PATCHES = np.zeros((50, 60), np.uint8), np.zeros((2, 36, 36), np.uint8)
 BOXES = np.array([[0.0, 0, 40, 40], [5, 5, 45, 45]])
@@ -13,11 +12,6 @@ SCENE = hf.Scene("", IMAGE, BOXES)
 LINEAR = hf.Linear(np.zeros(1116, np.float32))
 DETECTOR = hf.Detector(hf.DENSE, LINEAR)
 RESULT = hf.evaluate([hf.Detections(BOXES, np.ones(2))], [SCENE])
-
-
-def learner(*hidden):
-    random = np.random.default_rng(0)
-    return NetworkLearner(random.random((2, 6, 6, 3)), hidden, 0, random)
 
 
 MISTAKES = {
@@ -41,8 +35,7 @@ MISTAKES = {
     "do not fit a window 24 px high": lambda: hf.examples(hf.Recipe((36, 24)), PATCHES),
     "no pictures": lambda: hf.negative_patches(hf.DENSE, []),
     "no labelled object": lambda: hf.objects_of([hf.Scene("", IMAGE)]),
-    "has 5 places": lambda: learner(hf.Filters(4, 2, pool=2)),
-    "has 0 places": lambda: learner(hf.Filters(4, 7)),
+    "side must be": lambda: hf.Filters(16, side=0),
     "give a recipe": lambda: hf.estimate([DETECTOR]),
     "minimum size must be a number": lambda: DETECTOR.detect(IMAGE, min_size=(20, 20)),
     "must be a Recipe.*not a int": lambda: hf.negative_patches(100),

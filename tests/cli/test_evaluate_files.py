@@ -223,7 +223,7 @@ def test_only_a_crowd_swallows_what_lies_inside_it(cli, name, text, ap):
 def test_a_model_is_scored_down_to_its_floor(cli, photo):
     photo.save(write("set/a.png", ""))
     model = hf.load("linear")
-    weak = model.detect(photo, model.floor).strongest(3)
+    weak = model.detect(photo, model.floor)
     assert weak.scores[-1] < model.threshold
     hf.write_labels([hf.Scene("a.png", Path("a.png"), weak.boxes)], "set/labels.csv")
     whole = cli("evaluate", "--model", "linear", "--truth", "set", "--iou", 0.9)

@@ -199,6 +199,24 @@ def test_an_odd_box_is_named_and_not_fatal(cli, box, says):
     assert preparing.survey(squares).scenes[2].ignored.tolist() == [box]
 
 
+@pytest.mark.parametrize(("long", "standing"), [(64, 20), (200, 15), (200, 25)])
+def test_standing_and_lying_objects_are_all_learned(long, standing):
+    shapes = [(20, long)] * standing + [(long, 20)] * (30 - standing)
+    labels = preparing.survey([scene(i, size, (220, 220)) for i, size in enumerate(shapes)])
+    assert (labels.objects, labels.aspect, labels.notes) == (30, 1, [])
+
+
+def test_objects_that_fill_their_pictures_get_advice():
+    close = [scene(index, (100, 96), (100, 100)) for index in range(4)]
+    assert "add pictures" in preparing.survey(close).notes[0]
+    assert not preparing.survey([*close, hf.Scene("none", SCENES[0].image)]).notes
+
+
+def test_pictures_smaller_than_the_window():
+    tiny = [scene(index, (12, 12), (32, 32)) for index in range(10)]
+    assert scored(hf.train_detector(tiny[:5]).detector, tiny[5:]).ap > 80
+
+
 def test_large_photos_are_shrunk_and_the_model_works_at_full_size(monkeypatch):
     large = [scene(index, (480, 240), (900, 1200)) for index in range(6)]
     seen, real = [], own_objects.objects_of

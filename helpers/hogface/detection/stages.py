@@ -18,6 +18,9 @@ from .scorers import Scorer
 #: Windows that a stage describes and scores at a time, which bounds its memory.
 CHUNK = 512
 
+#: The most that each of the four box deltas may be, either way.
+REACH = np.array([1, 1, 1, 1.5], np.float32)
+
 
 @dataclass(frozen=True)
 class Crop:
@@ -118,6 +121,6 @@ class Stage:
 def corrected(boxes: Boxes, deltas: Floats) -> Boxes:
     """The boxes after their four deltas: right and down as shares of the sides, the log of their
     growth, and the log of a widening that takes as much from the height."""
-    size, deltas = sizes(boxes), deltas.clip(-1, 1)
+    size, deltas = sizes(boxes), deltas.clip(-REACH, REACH)
     growth = np.exp(deltas[:, 2:3] + deltas[:, 3:] * (1, -1))
     return boxes_around(centres(boxes) + deltas[:, :2] * size, size * growth)

@@ -13,7 +13,7 @@ from ..vision.pyramid import crop, geometric_scales
 from .augmentation import Augmentation
 from .backpropagation import Filters
 from .plans import CELL, Plan, StageConfig
-from .preparing import Survey
+from .preparing import PROPOSED_SIDE, Survey
 
 #: A template has about so many cells, and at least so many each way.
 TEMPLATE_CELLS, FEWEST_CELLS = 100, 3
@@ -42,7 +42,7 @@ def plan_for(labels: Survey, mirror: bool = True, turn: bool = False, seed: int 
     decay = (30_000 if turn else 100_000) / patches
     proposal = StageConfig(
         layers=(Filters(16, side=1), Filters(32, stride=2), Filters(32), Filters(32)),
-        object_size=24,
+        object_size=PROPOSED_SIDE,
         patches=patches,
         augmentation=replace(looks, shift=0.26, zoom=0.32),
         positive_share=0.25,

@@ -25,7 +25,7 @@ from .plans import Plan
 from .preparing import shrunk, survey
 from .rounds import training_rounds
 from .samplers import objects_of
-from .sampling import cut_patches, negative_boxes
+from .sampling import at_smallest, cut_patches, negative_boxes
 from .thresholds import balanced_threshold, proposal_threshold
 from .two_stages import train_cascade
 
@@ -50,7 +50,7 @@ class Trained:
     plan: how it was trained, on the pictures as they were shrunk. A template's is a `Recipe`.
     held_out: the names of the pictures that gave the threshold and the `evaluation`.
     tried: the held-out AP of each kind of model that was trained, and `kept` names the chosen one.
-    notes: a sentence for each box that was ignored.
+    notes: a sentence for each box that was ignored, and for a want of background.
     """
 
     detector: Detector
@@ -138,7 +138,7 @@ def train_detector(
         detector = _train_template(chosen, every)
     detector = replace(
         detector.but(scales=np.multiply(detector.recipe.scales, labels.shrink)),  # at full size
-        threshold=balanced_threshold(result),
+        threshold=max(balanced_threshold(result), detector.floor),
         scores={"held-out AP": result.ap, "held-out objects": result.objects},
     )
     tried = {name: one.ap for name, one in results.items()}
@@ -175,7 +175,7 @@ def _train_template(recipe: Recipe, scenes: Sequence[Scene]) -> Detector:
     crop = Crop(recipe.size, recipe.hog)
     copies = np.arange(sum(len(scene.boxes) for scene in scenes)).repeat(1 + recipe.augment)
     positives, _ = objects_of(scenes).cut(copies, crop, changes, random, margin=recipe.halo)
-    boxes, picture = negative_boxes(recipe, scenes, recipe.negatives)
+    boxes, picture = negative_boxes(at_smallest(recipe), scenes, recipe.negatives)
     negatives = cut_patches(scenes, boxes, picture, recipe.size, recipe.halo)
     *_, last = training_rounds(recipe, positives, negatives, scenes)
     return last.detector

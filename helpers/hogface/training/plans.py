@@ -29,6 +29,7 @@ class StageConfig:
     negatives: how many of the mistakes so far it draws the others from.
     rate, decay: AdamW's largest learning rate, and its pull of the weights towards zero.
     threshold: the score that a box needs to go on.
+    nms_iou: a second stage skips a proposal that overlaps a stronger one by more than this.
 
     >>> layers = hf.Filters(16, side=1), hf.Filters(32, stride=2), hf.Filters(32), hf.Filters(32)
     >>> hf.StageConfig(layers=layers, object_size=24, patches=50_000).cells
@@ -44,6 +45,7 @@ class StageConfig:
     rate: float = 0.004
     decay: float = 0.5
     threshold: float = -3
+    nms_iou: float = 0.35
 
     def __post_init__(self) -> None:
         for name in ("object_size", "patches", "negatives"):

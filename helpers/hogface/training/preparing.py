@@ -18,9 +18,12 @@ from ..vision.pyramid import Pyramid, check_enlargement
 #: The most times as long as it is broad that the typical box may be.
 LONGEST = 32
 
-#: A box is odd if its shape is off the typical one by more than this factor, which is as far as
-#: box deltas reach.
-ODD_SHAPE = 7.0
+#: A box is odd if its shape is off the typical one by more than the first factor. Where shapes
+#: vary widely it may be off by up to the second, which is as far as box deltas reach.
+ODD_SHAPE, REACH = 7.0, 20.0
+
+#: Objects that cover more of their pictures than this leave too little background.
+FILLED = 0.8
 
 #: A box is too small if it has fewer pixels than a square of this side, or is smaller each way
 #: than this share of the typical box. One slip of the mouse must not decide the scan's scales.
@@ -29,6 +32,9 @@ SMALLEST_SIDE, SMALLEST_SHARE = 10, 1 / 8
 #: Pictures are shrunk until the smallest object's shorter side has so many pixels, and a scan
 #: enlarges them until it has at most the second number.
 KEPT_SIDE, SCANNED_SIDE = 44, 40
+
+#: The pixels at which the proposal network sees that side.
+PROPOSED_SIDE = 24
 
 #: The most pixels that the pictures may add up to, at the size at which they are trained on.
 MAX_TOTAL_PIXELS = 1_000_000_000
@@ -43,7 +49,7 @@ class Survey:
     aspect: the typical box's width over its height. The log of nine boxes' in ten is within the
         `spread` of that one's.
     smallest: the shorter side of the smallest such box to look for, in pixels.
-    notes: a sentence for each box that was moved.
+    notes: a sentence for each box that was moved, and for a want of background.
     """
 
     scenes: list[Scene]
@@ -71,8 +77,10 @@ def survey(training: Sequence[Scene], held_out: Sequence[Scene] = ()) -> Survey:
         raise HogfaceError("the labels hold no object to learn from")
     shapes = [_shape(scene) for scene in scenes]
     aspect, side = _middle(_aspects(boxes)), _middle(_sides(boxes))
-    if _spread(boxes, 1, 0.5) < 1.5 * _spread(boxes, aspect, 0.5):
-        aspect = 1  # there are tall boxes and wide ones, and the median is either by chance
+    by_chance = _spread(boxes, 1, 0.5) < 1.5 * _spread(boxes, aspect, 0.5)
+    if by_chance or _spread(boxes, aspect, 0.9) > max(np.log(ODD_SHAPE), _spread(boxes, 1, 0.9)):
+        aspect = 1  # there are both tall boxes and wide ones
+    most_off = np.clip(1.5 * np.exp(_spread(boxes, aspect, 0.75)), ODD_SHAPE, REACH)
     if (length := max(aspect, 1 / aspect)) > LONGEST:
         raise HogfaceError(
             f"the typical box is {length:.0f} times as long as it is broad, and the limit is "
@@ -81,7 +89,7 @@ def survey(training: Sequence[Scene], held_out: Sequence[Scene] = ()) -> Survey:
 
     kept, notes = [], []
     for scene, shape in zip(scenes, shapes, strict=True):
-        faults = _faults(scene.boxes, shape, aspect, side)
+        faults = _faults(scene.boxes, shape, aspect, most_off, side)
         odd = faults != ""
         for (x, y, x1, y1), fault in zip(scene.boxes[odd], faults[odd], strict=True):
             box = f"{x1 - x:.0f}×{y1 - y:.0f} box at {x:.0f}, {y:.0f}"
@@ -97,6 +105,10 @@ def survey(training: Sequence[Scene], held_out: Sequence[Scene] = ()) -> Survey:
     boxes = np.vstack([scene.boxes for scene in kept])
     if held_out and not 0 < objects < len(boxes):
         raise HogfaceError("both the training pictures and the held-out ones must have objects")
+    covered = [sizes(scene.boxes).prod(axis=1).sum() for scene in kept] / np.prod(shapes, axis=1)
+    if covered.clip(max=1).mean() > FILLED:
+        advice = "the AP is too hopeful, since it met almost no background: add pictures of that"
+        notes.insert(0, f"The objects fill their pictures, and {advice}")
     smallest = _smallest(boxes) / length**0.5
     found = Survey(kept, objects, aspect, _spread(boxes, aspect, 0.9), smallest, notes)
     _check_pixels(found, shapes)
@@ -149,15 +161,17 @@ def _middle(values: Floats) -> float:
     return float(np.sort(values)[len(values) // 2])
 
 
-def _faults(boxes: Boxes, shape: tuple[int, ...], aspect: float, side: float) -> np.ndarray:
+def _faults(
+    boxes: Boxes, shape: tuple[int, ...], aspect: float, most_off: float, side: float
+) -> np.ndarray:
     """What is wrong with each box, or an empty string."""
     off, least = _aspects(boxes) / aspect, max(SMALLEST_SIDE, SMALLEST_SHARE * side)
     inside = share_inside(boxes, as_boxes([0, 0, shape[1], shape[0]]))[:, 0]
     faults = {
         "lies mostly outside the picture": inside < 0.5,
         f"is smaller than {least:.0f}×{least:.0f} px": _sides(boxes) < least,
-        "is much wider for its height than the others": off > ODD_SHAPE,
-        "is much taller for its width than the others": off < 1 / ODD_SHAPE,
+        "is much wider for its height than the others": off > most_off,
+        "is much taller for its width than the others": off < 1 / most_off,
     }
     return np.select([*faults.values()], [*faults], "")
 
@@ -179,7 +193,7 @@ def _check_pixels(found: Survey, shapes: Sequence[tuple[int, ...]]) -> None:
     scale = SCANNED_SIDE / found.smallest / max(found.aspect, 1 / found.aspect) ** 0.5
     for scene, shape in zip(found.scenes, shapes, strict=True):
         with blame(scene.name):
-            check_enlargement(shape, scale)
+            check_enlargement(shape, max(scale, PROPOSED_SIDE / found.smallest))
     total = np.prod(shapes, axis=1).sum() * max(found.shrink, scale) ** 2
     if total > MAX_TOTAL_PIXELS:
         raise HogfaceError(

@@ -62,9 +62,17 @@ def negative_boxes(recipe: Recipe, scenes: Sequence[Scene], count: int) -> tuple
         found.append(boxes[clear_of_objects(boxes, scene)])
     picture = np.repeat(np.arange(len(scenes)), [len(boxes) for boxes in found])
     if not len(picture):
-        raise HogfaceError("the sampling found no room for a window that holds no object")
+        raise HogfaceError(
+            "the sampling found no room for a window that holds no object: add pictures without one"
+        )
     chosen = np.sort(random.permutation(len(picture))[:count])
     return np.vstack(found)[chosen], picture[chosen]
+
+
+def at_smallest(recipe: Recipe) -> Recipe:
+    """Sampling starts from the window's size. If the scan enlarges, this starts where it does."""
+    cells = np.divide(recipe.size, recipe.cell_size * max(*recipe.scales, 1)).clip(1).astype(int)
+    return recipe.but(window=(cells * recipe.cell_size).tolist(), features=None)
 
 
 def _sample(recipe: Recipe, image: Pixels, count: int, random: np.random.Generator) -> Boxes:
@@ -101,8 +109,14 @@ def _tiles(extent: Integers, size: Boxes) -> Boxes:
 
 def clear_of_objects(boxes: Boxes, scene: Scene) -> Mask:
     """Which boxes could serve as negatives: those that are no object, ignored or not."""
-    near = iou(boxes, np.vstack([scene.boxes, scene.ignored])) >= DEFAULT_IOU
-    return np.hstack([near, share_inside(boxes, scene.ignored) > 0.5]).sum(axis=1) == 0
+    labels = np.vstack([scene.boxes, scene.ignored])
+
+    def clear(some: Boxes) -> Mask:
+        near, inside = iou(some, labels) >= DEFAULT_IOU, share_inside(some, scene.ignored) > 0.5
+        return np.hstack([near, inside]).sum(axis=1) == 0
+
+    parts = np.array_split(boxes, 1 + len(boxes) * len(labels) // 2_000_000)  # to bound memory
+    return np.concatenate([*map(clear, parts)])
 
 
 def cut_patches(

@@ -16,7 +16,7 @@ from .mining import hardest_windows
 from .networks import NetworkTrainer
 from .plans import Plan, StageConfig
 from .samplers import Sampler
-from .sampling import negative_boxes
+from .sampling import at_smallest, negative_boxes
 
 #: The proposal network mines its own mistakes when these shares of its training are done.
 MINING_AT = (0.1, 0.4)
@@ -52,7 +52,7 @@ def two_looks(network: Network, crop: Crop, config: StageConfig) -> tuple[Stage,
 
     Each new score is blended with the one before, so that their errors partly cancel.
     """
-    first = Stage(network, config.threshold, crop, carry=0.4, nms_iou=0.35)
+    first = Stage(network, config.threshold, crop, carry=0.4, nms_iou=config.nms_iou)
     mirror = config.augmentation.mirror
     return first, Stage(network, view=crop, carry=0.5, mirror=mirror, nms_iou=0.4)
 
@@ -65,10 +65,7 @@ class Background:
 
     def anywhere(self, plan: Plan, count: int) -> Sampler:
         """Windows of any place and size."""
-        # The sampling starts from the window's own size, so give it that of the smallest.
-        size = np.multiply(plan.recipe.size, min(1 / plan.recipe.scales[0], 1))
-        small = plan.recipe.but(window=(size.clip(4) // 4 * 4).tolist(), features=None)
-        return self._sampler(*negative_boxes(small, self.scenes, count))
+        return self._sampler(*negative_boxes(at_smallest(plan.recipe), self.scenes, count))
 
     def mistakes(self, detector: Detector, count: int) -> Sampler:
         """The detector's strongest false positives, from all the scenes and not only the worst."""
@@ -101,6 +98,7 @@ def add_second_stage(
     config, random = plan.second, np.random.default_rng([plan.seed, 4])
     assert config is not None
     trainer = NetworkTrainer(config, plan.recipe, objects, random)
-    network = trainer.train(background.mistakes(detector, config.negatives))
+    mistakes = background.mistakes(detector, config.negatives)
+    network = trainer.train(mistakes or background.anywhere(plan, config.negatives))
     stages = two_looks(network, trainer.crop, config)
     return replace(detector, stages=stages, recipe=plan.recipe)

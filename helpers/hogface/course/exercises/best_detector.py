@@ -44,7 +44,7 @@ def receptive_field(answer: Callable[..., Any]) -> None:
     def field(layers: list[tuple[int, int]]) -> int:
         return (field(layers[1:]) - 1) * layers[0][1] + layers[0][0] if layers else 1
 
-    for layers in [(3, 1)], [(3, 1), (3, 1)], [(1, 1), (3, 2), (3, 1)], [(4, 3), (2, 2), (5, 2)]:
+    for layers in [(3, 1)], [(3, 1), (3, 1)], [(2, 2), (3, 2), (3, 1)], [(4, 3), (2, 2), (5, 2)]:
         given, sides = attempt(answer, layers), [side for side, _ in layers]
         match(
             given,

@@ -99,6 +99,7 @@ LARGER = replace(
     patches=8_000_000,
     augmentation=replace(SECOND.augmentation, tilt=0.12, mask=0.03, sketch=0.02, close_up=0.02),
     threshold=-2,
+    nms_iou=0.5,
 )
 
 PLANS = {
@@ -108,8 +109,8 @@ PLANS = {
 
 #: Training mines far more proposals than are worth their time in use.
 SCANS: dict[str, dict[str, Any]] = {
-    "default": {"propose_above": -1.25, "floor": -4},
-    "accurate": {"propose_above": -1.6, "floor": -4},
+    "default": {"propose_above": -1.1, "floor": -4},
+    "accurate": {"propose_above": -1.7, "floor": -5},
 }
 
 
