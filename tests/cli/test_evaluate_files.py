@@ -9,6 +9,7 @@ from label_files import boxes, coco, picture, voc, write
 from PIL import Image
 
 import hogface as hf
+from hogface import course
 
 pytestmark = pytest.mark.usefixtures("in_an_empty_folder")
 
@@ -220,7 +221,8 @@ def test_only_a_crowd_swallows_what_lies_inside_it(cli, name, text, ap):
     assert cli("evaluate", found, "--truth", write(name, text)).out.startswith(f"AP {ap}.00")
 
 
-def test_a_model_is_scored_down_to_its_floor(cli, photo):
+def test_a_model_is_scored_down_to_its_floor(cli):
+    photo = Image.fromarray(course.collage().image)
     photo.save(write("set/a.png", ""))
     model = hf.load("linear")
     weak = model.detect(photo, model.floor)

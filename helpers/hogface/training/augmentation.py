@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from .._support.arrays import Boxes, Floats, Pixels
+from .._support.compiling import kernel
 from ..detection.stages import Crop
 from ..vision.boxes import centres, sizes
 from ..vision.hog import Hog
@@ -210,12 +211,20 @@ def _relight(patches: Pixels, most: Augmentation, random: np.random.Generator) -
     curves = 12 + 231 * levels / most.fade**fade  # the margins leave room for the noise
     # Drawing fresh noise for every pixel would cost more than all the rest.
     grain = random.standard_normal((height + count, width), np.float32)
-    sigmas, strengths = (most.blur * blur[:, 0]).tolist(), (most.noise * noise[:, 0]).tolist()
-    for index, (patch, sigma, strength) in enumerate(zip(patches, sigmas, strengths, strict=True)):
+    for patch, sigma in zip(patches, (most.blur * blur[:, 0]).tolist(), strict=True):
         if sigma > 0.35:
             cv2.GaussianBlur(patch, (0, 0), sigma, patch)
-        toned = cv2.LUT(patch, curves[index])
-        cv2.addWeighted(toned, 1, grain[index : index + height], strength, 0, patch, cv2.CV_8U)
+    _tone(patches.reshape(count, height * width), curves, grain, most.noise * noise[:, 0])
+
+
+@kernel
+def _tone(patches: Pixels, curves: Floats, grain: Floats, strengths: Floats) -> None:
+    """Put each flattened patch through its curve, and add the grain from its own row on."""
+    for index in range(len(patches)):
+        patch, curve, noise = patches[index], curves[index], grain[index:].ravel()
+        for i in range(len(patch)):
+            toned = curve[patch[i]] + strengths[index] * noise[i] + np.float32(0.5)
+            patch[i] = np.int32(min(max(toned, np.float32(0)), np.float32(255)))
 
 
 def _cut_off(patch: Pixels, frame: Floats, kept: Floats) -> None:

@@ -64,6 +64,7 @@ def plan_for(labels: Survey, mirror: bool = True, turn: bool = False, seed: int 
         negatives=patches // 16,
         decay=decay,
         threshold=-math.inf,
+        nms_iou=0.5,
     )
     return Plan(
         proposal=proposal,

@@ -74,6 +74,9 @@ class NetworkTrainer:
                     object_at(tickets[:positives]), negative_at(tickets[positives:]), random
                 )
 
+        # Once it has seen so large an array freed, glibc keeps smaller ones for reuse. Otherwise
+        # an eighth of the time goes on getting each batch's memory from the system again.
+        np.empty(33_000_000, np.uint8)
         # Always two threads: they run a fixed way ahead of the errors, so a seed fixes the result.
         prepared = in_threads(lambda draw: (draw, self._batches(draw, negatives)), draws(), 2)
         with libraries_on_one_thread:

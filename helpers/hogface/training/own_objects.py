@@ -36,7 +36,7 @@ NETWORKS_FROM, TEMPLATE_UNDER = 15, 40
 PLENTY = 300
 
 #: ...and the first training, which only has to choose, is this share as long.
-REHEARSAL = 0.4
+REHEARSAL = 0.3
 
 #: With fewer held-out objects than this, the summary warns that its figures are rough.
 FEW_HELD_OUT = 30
