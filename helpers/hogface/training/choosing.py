@@ -24,7 +24,7 @@ UPRIGHT = 0.42
 
 
 def plan_for(labels: Survey, mirror: bool = True, turn: bool = False, seed: int = 0) -> Plan:
-    """The two networks. The more objects there are, the longer they learn."""
+    """The two networks. The more objects and pictures there are, the longer they learn."""
     looks = Augmentation(
         degrees=20 / max(labels.aspect, 1 / labels.aspect),  # turning moves a long thing's ends far
         stretch=0.15,
@@ -35,9 +35,10 @@ def plan_for(labels: Survey, mirror: bool = True, turn: bool = False, seed: int 
         mirror=mirror,
         turn=turn,
     )
-    examples = labels.objects * (4 if turn else 1)
-    affordable = 26_000 * max(len(labels.scenes), 40) ** 0.5
-    patches = round(np.clip(min(2000 * examples, affordable), 50_000, 600_000))
+    examples, pictures = labels.objects, max(len(labels.scenes), 30)
+    if turn:
+        examples, pictures = 4 * examples, max(pictures, 50)
+    patches = min(3300 * min(examples, pictures), round(26_000 * pictures**0.5), 600_000)
     # The weights shrink as much in all, however long it takes, and less if they have more to learn.
     decay = (30_000 if turn else 100_000) / patches
     proposal = StageConfig(
