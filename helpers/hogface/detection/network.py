@@ -10,9 +10,9 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from .._support.arrays import Floats, Integers
+from .._support.arrays import Floats
 from .._support.errors import HogfaceError
-from .products import NARROW, grid, product
+from .products import NARROW, Four, convolved
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,15 +35,18 @@ class Layer:
 
     def __call__(self, maps: Floats, relu: bool = False) -> Floats:
         """The filters' responses to the maps. With `relu`, the negative ones become 0."""
-        values, starts, offsets, shape = under_filters(maps, self.weights.shape, self.stride)
-        weights, biases = self._matrices
-        responses = product(values, starts, offsets, weights, biases, 0.0 if relu else -np.inf)
-        responses = responses.reshape(*shape, len(biases))[..., : len(self.biases)]
+        if (channels := self.weights.shape[2]) != maps.shape[3]:
+            raise HogfaceError(
+                f"the filters take {channels} channels, and the map has {maps.shape[3]}"
+            )
+        floor = 0.0 if relu else -np.inf
+        responses = convolved(*in_memory(maps), *self._widened, self.stride, floor)
+        responses = responses[..., : len(self.biases)]
         return responses if self.pool == 1 else _pooled(responses, self.pool)
 
     @cached_property
-    def _matrices(self) -> tuple[Floats, Floats]:
-        return widened(self.weights.reshape(-1, len(self.biases))), widened(self.biases)
+    def _widened(self) -> tuple[Floats, Floats]:
+        return widened(self.weights), widened(self.biases)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,21 +99,13 @@ def as_maps(features: Floats, shape: tuple[int, ...]) -> Floats:
     return features.reshape(len(features), *shape).transpose(1, 2, 0, 3)
 
 
-def under_filters(
-    maps: Floats, filters: tuple[int, ...], stride: int
-) -> tuple[Floats, Integers, Integers, tuple[int, int, int]]:
-    """What filters of that shape cover, for `product`, and the ``(rows, columns, n)`` of places."""
-    (rows, columns, n, channels), (height, width) = maps.shape, filters[:2]
-    if channels != filters[2]:
-        raise HogfaceError(f"the filters take {filters[2]} channels, and the map has {channels}")
+def in_memory(maps: Floats) -> tuple[Floats, Four, Four]:
+    """The maps' numbers in one run, with the shape and the strides that say which is which."""
     values = maps.ravel("K")  # in the order of memory, so usually no copy
     if values.base is None or values.dtype != np.float32 or not values.flags.writeable:
         maps = np.array(maps, np.float32, order="C")
         values = maps.ravel()
-    down, across, picture, channel = (step // 4 for step in maps.strides)
-    places = max((rows - height) // stride + 1, 0), max((columns - width) // stride + 1, 0), n
-    starts = grid(places, (down * stride, across * stride, picture))
-    return values, starts, grid((height, width, channels), (down, across, channel)), places
+    return values, maps.shape, maps.strides
 
 
 def widened(matrix: Floats) -> Floats:

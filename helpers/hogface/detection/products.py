@@ -16,6 +16,8 @@ from numba.extending import intrinsic
 from .._support.arrays import Floats, Integers
 from .._support.compiling import kernel
 
+Four = tuple[int, ...]
+
 #: The right matrix has a multiple of so many columns.
 NARROW = 16
 
@@ -95,7 +97,7 @@ def product(
 
 
 @kernel
-def grid(counts: tuple[int, int, int], steps: tuple[int, int, int]) -> Integers:
+def _grid(counts: tuple[int, int, int], steps: tuple[int, int, int]) -> Integers:
     """``i · steps[0] + j · steps[1] + k · steps[2]``, for every ``i, j, k`` below `counts`."""
     indices = np.empty(counts, np.int64)
     for i in range(counts[0]):
@@ -103,3 +105,39 @@ def grid(counts: tuple[int, int, int], steps: tuple[int, int, int]) -> Integers:
             for k in range(counts[2]):
                 indices[i, j, k] = i * steps[0] + j * steps[1] + k * steps[2]
     return indices.ravel()
+
+
+@kernel
+def under_filters(
+    shape: Four, strides: Four, side: tuple[int, int], stride: int
+) -> tuple[Integers, Integers, tuple[int, int, int]]:
+    """For filters of that `side` on maps of that `shape` and `strides` in bytes: the `starts` and
+    `offsets` that `product` needs, and the ``(rows, columns, n)`` of the places."""
+    (rows, columns, n, channels), (height, width) = shape, side
+    down, across, picture, channel = (
+        strides[0] // 4,
+        strides[1] // 4,
+        strides[2] // 4,
+        strides[3] // 4,
+    )
+    places = max((rows - height) // stride + 1, 0), max((columns - width) // stride + 1, 0), n
+    starts = _grid(places, (down * stride, across * stride, picture))
+    return starts, _grid((height, width, channels), (down, across, channel)), places
+
+
+@kernel
+def convolved(
+    values: Floats,
+    shape: Four,
+    strides: Four,
+    weights: Floats,
+    biases: Floats,
+    stride: int,
+    floor: float,
+) -> Floats:
+    """A whole layer in one call, since each return to Python may have to wait for the GIL."""
+    starts, offsets, (rows, columns, n) = under_filters(shape, strides, weights.shape[:2], stride)
+    matrix = weights.reshape(len(offsets), len(biases))
+    return product(values, starts, offsets, matrix, biases, floor).reshape(
+        rows, columns, n, len(biases)
+    )

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._support.arrays import Floats, Mask
+from .._support.arrays import Floats, Integers, Mask
 from .._support.compiling import kernel
 from .._support.errors import HogfaceError, require_whole
-from ..detection.network import Layer, Network, under_filters
-from ..detection.products import NARROW, product
+from ..detection.network import Layer, Network, in_memory
+from ..detection.products import NARROW, product, under_filters
 
 #: Box deltas are small numbers. They are learned in units of this, to weigh like the score.
 DELTA_UNIT = 0.12
@@ -73,7 +73,7 @@ class Convolution:
     def forward(self, maps: Floats) -> Floats:
         weights = self.weights.values
         self._shape = maps.shape
-        self._under = under_filters(maps, weights.shape, self.stride)
+        self._under = _under(maps, weights.shape[:2], self.stride)
         values, starts, offsets, places = self._under
         matrix = weights.reshape(-1, weights.shape[3])
         return _times(values, starts, offsets, matrix).reshape(*places, -1)
@@ -88,7 +88,7 @@ class Convolution:
     def backward(self, gradient: Floats) -> Floats:
         """The input's gradient: each cell of a filter hands the outputs' back to where it lay."""
         transposed, stride = self.weights.values.swapaxes(2, 3).copy(), self.stride
-        values, starts, offsets, places = under_filters(gradient, (1, 1, gradient.shape[3]), 1)
+        values, starts, offsets, places = _under(gradient, (1, 1), 1)
         if transposed.shape[:2] == (1, 1) and stride == 1:
             return _times(values, starts, offsets, transposed[0, 0]).reshape(self._shape)
         total = np.zeros(self._shape, np.float32)
@@ -202,7 +202,14 @@ def loss_gradient(outputs: Floats, positive: Mask, deltas: Floats) -> Floats:
     return gradient
 
 
-def _times(values: Floats, starts: np.ndarray, offsets: np.ndarray, right: Floats) -> Floats:
+def _under(
+    maps: Floats, side: tuple[int, int], stride: int
+) -> tuple[Floats, Integers, Integers, tuple[int, int, int]]:
+    values, shape, strides = in_memory(maps)
+    return values, *under_filters(shape, strides, side, stride)
+
+
+def _times(values: Floats, starts: Integers, offsets: Integers, right: Floats) -> Floats:
     return product(values, starts, offsets, right, np.zeros(right.shape[1], np.float32), -np.inf)
 
 

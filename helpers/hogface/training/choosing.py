@@ -65,6 +65,7 @@ def plan_for(labels: Survey, mirror: bool = True, turn: bool = False, seed: int 
         negatives=patches // 16,
         decay=decay,
         threshold=-math.inf,
+        carry=0.65,  # with so few examples it knows little more than the proposal network
         nms_iou=0.5,
     )
     return Plan(
