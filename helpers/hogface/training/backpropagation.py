@@ -206,7 +206,8 @@ def _under(
     maps: Floats, side: tuple[int, int], stride: int
 ) -> tuple[Floats, Integers, Integers, tuple[int, int, int]]:
     values, shape, strides = in_memory(maps)
-    return values, *under_filters(shape, strides, side, stride)
+    starts, offsets, places = under_filters(shape, strides, side, stride)
+    return values, starts, offsets, places
 
 
 def _times(values: Floats, starts: Integers, offsets: Integers, right: Floats) -> Floats:

@@ -148,9 +148,9 @@ def train_detector(
 
 
 def _best(results: dict[str, Evaluation]) -> str:
-    """The model with the best AP. Within half an object's worth, the later and stronger wins."""
-    top = max(result.ap - 50 / result.objects for result in results.values())
-    return [name for name, result in results.items() if result.ap >= top][-1]
+    """The model with the best AP. Within one object's worth, the later and stronger wins."""
+    top = max(result.ap - 100 / result.objects for result in results.values())
+    return [name for name, result in results.items() if result.ap > top + 1e-6][-1]
 
 
 def _train_template(recipe: Recipe, scenes: Sequence[Scene]) -> Detector:
