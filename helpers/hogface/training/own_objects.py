@@ -19,14 +19,14 @@ from ..formats.arguments import as_scenes
 from ..formats.scenes import Scene
 from ..vision.boxes import boxes_around, centres, sizes
 from .augmentation import Augmentation
-from .choosing import UPRIGHT, plan_for, recipe_for, upright_share
+from .choosing import UPRIGHT, plan_for, recipe_for, stand_apart, upright_share
 from .holding_out import hold_out
 from .plans import Plan
 from .preparing import shrunk, survey
 from .rounds import training_rounds
 from .samplers import objects_of
 from .sampling import at_smallest, cut_patches, negative_boxes
-from .thresholds import balanced_threshold, proposal_threshold
+from .thresholds import balanced_threshold, network_threshold, proposal_threshold
 from .two_stages import train_cascade
 
 #: Networks are tried from the first number of objects on, and a template up to the second.
@@ -36,7 +36,7 @@ NETWORKS_FROM, TEMPLATE_UNDER = 15, 40
 PLENTY = 300
 
 #: ...and the first training, which only has to choose, is this share as long.
-REHEARSAL = 0.3
+REHEARSAL = 0.4
 
 #: With fewer held-out objects than this, the summary warns that its figures are rough.
 FEW_HELD_OUT = 30
@@ -127,8 +127,10 @@ def train_detector(
         models["one network"] = replace(plan, second=None), alone.but(floor=cut)
         models["two networks"] = plan, both.but(propose_above=cut)
 
+    centre_rule = stand_apart(every[: len(scenes)])
     results = {
-        name: evaluate(one.detect_all(testing), testing) for name, (_, one) in models.items()
+        name: evaluate(one.but(centre_rule=centre_rule).detect_all(testing), testing)
+        for name, (_, one) in models.items()
     }
     kept = _best(results)
     (chosen, detector), result = models[kept], results[kept]
@@ -136,9 +138,11 @@ def train_detector(
         *_, detector = train_cascade(chosen, objects_of(every), every)
     elif again and isinstance(chosen, Recipe):
         detector = _train_template(chosen, every)
+    threshold = network_threshold(result) if detector.network else balanced_threshold(result)
+    at_full_size = np.multiply(detector.recipe.scales, labels.shrink)
     detector = replace(
-        detector.but(scales=np.multiply(detector.recipe.scales, labels.shrink)),  # at full size
-        threshold=max(balanced_threshold(result), detector.floor),
+        detector.but(scales=at_full_size, centre_rule=centre_rule),
+        threshold=max(threshold, detector.floor),
         scores={"held-out AP": result.ap, "held-out objects": result.objects},
     )
     tried = {name: one.ap for name, one in results.items()}

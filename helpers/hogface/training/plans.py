@@ -29,7 +29,6 @@ class StageConfig:
     negatives: how many of the mistakes so far it draws the others from.
     rate, decay: AdamW's largest learning rate, and its pull of the weights towards zero.
     threshold: the score that a box needs to go on.
-    carry: the share of a second stage's first score that comes from the proposal's.
     nms_iou: a second stage skips a proposal that overlaps a stronger one by more than this.
 
     >>> layers = hf.Filters(16, side=1), hf.Filters(32, stride=2), hf.Filters(32), hf.Filters(32)
@@ -46,7 +45,6 @@ class StageConfig:
     rate: float = 0.004
     decay: float = 0.5
     threshold: float = -3
-    carry: float = 0.4
     nms_iou: float = 0.35
 
     def __post_init__(self) -> None:

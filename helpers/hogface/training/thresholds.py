@@ -15,6 +15,10 @@ FEWEST_PROPOSALS, MOST_PROPOSALS = 40, 400
 #: "Near" a threshold is this share of the way from the objects' scores to the others'.
 BLUR = 0.15
 
+#: A network's scores are log-odds, so its best threshold is usually near the first number. That
+#: experience counts for as much as the second number of held-out objects.
+USUAL, USUAL_WEIGHT = 1.5, 20
+
 
 def proposal_threshold(proposer: Detector, scenes: Sequence[Scene]) -> float:
     """A score well under that of nearly every object."""
@@ -48,3 +52,9 @@ def balanced_threshold(result: Evaluation) -> float:
         for scores in (hits, false)
     )
     return float(thresholds[np.argmax(2 * found / (found + wrong + result.objects))])
+
+
+def network_threshold(result: Evaluation) -> float:
+    """The `balanced_threshold`, drawn towards the usual one if the objects were few."""
+    both, weights = (balanced_threshold(result), USUAL), (result.objects, USUAL_WEIGHT)
+    return float(np.average(both, weights=weights))

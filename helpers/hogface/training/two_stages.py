@@ -52,7 +52,7 @@ def two_looks(network: Network, crop: Crop, config: StageConfig) -> tuple[Stage,
 
     Each new score is blended with the one before, so that their errors partly cancel.
     """
-    first = Stage(network, config.threshold, crop, carry=config.carry, nms_iou=config.nms_iou)
+    first = Stage(network, config.threshold, crop, carry=0.4, nms_iou=config.nms_iou)
     mirror = config.augmentation.mirror
     return first, Stage(network, view=crop, carry=0.5, mirror=mirror, nms_iou=0.4)
 
