@@ -15,7 +15,7 @@ GAP = 9
 
 def network_layers(named: Mapping[str, Network], title: str) -> Figure:
     """For each network, the maps that one window goes through, and one place of each filter."""
-    figure, axes = frame(title, 1, len(named), (10, 2.4))
+    figure, axes = frame(title, 1, len(named), (10, 2.6))
     for one, (name, network) in zip(axes, named.items(), strict=True):
         side, left = network.shape[0], 0.0
         _draw_map(one, left, side, network.shape[2])
@@ -30,7 +30,7 @@ def network_layers(named: Mapping[str, Network], title: str) -> Figure:
             one.text(right - GAP / 2, top + 0.6, words, ha="center", va="bottom", size=8)
             side, left = after, right
         one.set_title(name, fontsize=10)
-        one.set(xlim=(-1, left + 5), ylim=(-network.shape[0] / 2 - 3, network.shape[0] / 2 + 2))
+        one.set(xlim=(-1, left + 5), ylim=(-network.shape[0] / 2 - 3, network.shape[0] / 2 + 4))
         one.set_aspect("equal")
         one.set_axis_off()
     return figure
