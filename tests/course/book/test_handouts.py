@@ -2,6 +2,7 @@
 
 import copy
 import shutil
+from pathlib import Path
 
 import pytest
 from nbformat.v4 import new_code_cell as code
@@ -55,7 +56,8 @@ def hand_out(chapter):
     """The handout's files by name, as text."""
     target = chapter.parents[2] / "handout"
     write_handout(chapter.parents[1], target)
-    return {path.name: path.read_text("utf-8") for path in target.rglob("*") if path.is_file()}
+    files = filter(Path.is_file, target.rglob("*"))
+    return {path.name: path.read_text("utf-8", "replace") for path in files}
 
 
 def test_untouched_chapter_lacks_only_its_solutions(chapter, tmp_path, cli, monkeypatch):
