@@ -93,7 +93,7 @@ def dlib_can_learn(scenes: Sequence[hf.Scene]) -> list[hf.Scene]:
     usual, kept = sides[:, 0].mean() / sides[:, 1].mean(), []
     for scene in scenes:
         width, height = (scene.boxes[:, 2:] - scene.boxes[:, :2]).T
-        fits = (abs(np.log(width / height / usual)) < 0.5) & (width * height > 400)
+        fits = (abs(np.log(width / height / usual)) < 0.35) & (width * height > 400)
         ignored = np.vstack([scene.ignored, scene.boxes[~fits]])
         kept.append(hf.Scene(scene.name, scene.source, scene.boxes[fits], ignored))
     return kept
@@ -116,7 +116,11 @@ def training(tasks: Sequence[Task], dlib: bool = True) -> pd.DataFrame:
             with tempfile.TemporaryDirectory() as folder:
                 labels = write_imglab(given, Path(folder))
                 wall, cpu = time.perf_counter(), time.process_time()
-                trained = train(labels)
+                try:
+                    trained = train(labels)
+                except RuntimeError as refusal:  # dlib's, for a box that it cannot fit after all
+                    print(f"{trainer} refused {name}: {str(refusal).splitlines()[0]}")
+                    continue
                 wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
             found = [trained.find(scene.image) for scene in test]
             result = hf.evaluate(found, test)

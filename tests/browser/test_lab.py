@@ -40,10 +40,11 @@ def open_chapter(page, tmp_path, monkeypatch):
     def open_at(chapter, cell):
         page.goto(f"{address}lab/tree/{chapter}?token={token}")
         expect(page.get_by_text(re.compile(r"\| Idle"))).to_be_visible(timeout=PATIENCE)
-        # Cells out of view are not drawn, so go down by keyboard.
+        # Cells out of view are not drawn, so go down by keyboard. That skips folded cells.
         page.locator(".jp-Notebook .jp-Cell .jp-InputPrompt").first.click()
-        for _ in range(cell):
-            page.keyboard.press("ArrowDown")
+        for passed in read_notebook(tmp_path / chapter).cells[:cell]:
+            if not passed.metadata.get("jupyter", {}).get("source_hidden"):
+                page.keyboard.press("ArrowDown")
 
     with serving_lab([sys.executable, "-m", "hogface"], tmp_path) as (address, token):
         yield open_at
