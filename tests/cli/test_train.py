@@ -263,12 +263,6 @@ def test_a_stage_is_kept_unless_it_does_worse_on_held_out_pictures():
     assert own_objects._best({"one": result(4), "two": result(5)}) == "two"
 
 
-def test_the_centre_rule_is_for_objects_that_stand_apart():
-    nested = [replace(s, boxes=np.vstack([s.boxes, resized(s.boxes, 0.5)])) for s in SCENES]
-    assert choosing.stand_apart([*SCENES, hf.Scene("none", SCENES[0].image)])
-    assert not choosing.stand_apart(nested)
-
-
 def test_objects_at_any_angle_are_noticed():
     upright, turned = (course.key_scenes(20, tilt=tilt) for tilt in (12, 180))
     assert choosing.upright_share(turned) < choosing.UPRIGHT < choosing.upright_share(upright)

@@ -8,7 +8,6 @@ import numpy as np
 
 from ..detection.recipe import Recipe
 from ..formats.scenes import Scene
-from ..vision.boxes import suppress
 from ..vision.hog import Hog
 from ..vision.pyramid import crop, geometric_scales
 from .augmentation import Augmentation
@@ -113,9 +112,3 @@ def upright_share(scenes: Sequence[Scene]) -> float:
     total = sum(turns[0].sum(axis=0) for turns in described)
     best = [(turns @ (total - turns[0].sum(axis=0))).argmax(axis=0) for turns in described]
     return float(np.mean(np.concatenate(best) == 0))
-
-
-def stand_apart(scenes: Sequence[Scene]) -> bool:
-    """Whether NMS may use the centre rule: it would delete hardly any of the labelled objects."""
-    kept = sum(len(suppress(one.boxes, np.ones(len(one.boxes)), overlap=1)) for one in scenes)
-    return kept >= 0.98 * sum(len(one.boxes) for one in scenes)

@@ -19,7 +19,7 @@ from ..formats.arguments import as_scenes
 from ..formats.scenes import Scene
 from ..vision.boxes import boxes_around, centres, sizes
 from .augmentation import Augmentation
-from .choosing import UPRIGHT, plan_for, recipe_for, stand_apart, upright_share
+from .choosing import UPRIGHT, plan_for, recipe_for, upright_share
 from .holding_out import hold_out
 from .plans import Plan
 from .preparing import shrunk, survey
@@ -127,10 +127,8 @@ def train_detector(
         models["one network"] = replace(plan, second=None), alone.but(floor=cut)
         models["two networks"] = plan, both.but(propose_above=cut)
 
-    centre_rule = stand_apart(every[: len(scenes)])
     results = {
-        name: evaluate(one.but(centre_rule=centre_rule).detect_all(testing), testing)
-        for name, (_, one) in models.items()
+        name: evaluate(one.detect_all(testing), testing) for name, (_, one) in models.items()
     }
     kept = _best(results)
     (chosen, detector), result = models[kept], results[kept]
@@ -141,7 +139,7 @@ def train_detector(
     threshold = network_threshold(result) if detector.network else balanced_threshold(result)
     at_full_size = np.multiply(detector.recipe.scales, labels.shrink)
     detector = replace(
-        detector.but(scales=at_full_size, centre_rule=centre_rule),
+        detector.but(scales=at_full_size),
         threshold=max(threshold, detector.floor),
         scores={"held-out AP": result.ap, "held-out objects": result.objects},
     )
